@@ -1,0 +1,121 @@
+"""Many coups at once: an array with a row for each of the six seats and a column for each coup.
+
+A card is held as its kind: 1 to 13 for a rank, TEN for a ten or face whose rank does not matter,
+and NO_CARD for a third card that was not dealt.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..game.cards import POINTS, Card, Hand
+from ..game.rules import STOOD, Drawing, Held
+from .walk import NextTurn, walk
+
+Array = NDArray[Any]
+
+PLAYER, BANKER = (0, 1, 2), (3, 4, 5)
+SEATS = PLAYER + BANKER
+NO_CARD, TEN = STOOD, 0
+TEN_RANKS = (10, 11, 12, 13)
+
+
+def seated(hands: Iterable[tuple[Hand, Hand]]) -> Array:
+    rows = [(*player, NO_CARD)[:3] + (*banker, NO_CARD)[:3] for player, banker in hands]
+    return np.array(rows, np.int8).reshape(-1, 6).T
+
+
+def hands_at(cards: Array, coup: int) -> tuple[Hand, Hand]:
+    column = cards[:, coup].tolist()
+    player, banker = (tuple(column[s] for s in hand if column[s] >= 0) for hand in (PLAYER, BANKER))
+    return player, banker
+
+
+def points_of(kinds: Array) -> Array:
+    """Points, with 0 for no card."""
+    points: Array = kinds * ((kinds > 0) & (kinds < 10))
+    return points
+
+
+def totals_of(cards: Array, seats: tuple[int, ...]) -> Array:
+    totals: Array = sum(points_of(cards[seat]) for seat in seats) % np.int8(10)
+    return totals
+
+
+def winners_of(player_totals: Array, banker_totals: Array) -> Array:
+    """Indexes into WINNERS."""
+    winners: Array = (player_totals > banker_totals) + np.int8(2) * (player_totals == banker_totals)
+    return winners
+
+
+def sizes_of(cards: Array) -> Array:
+    sizes: Array = (cards != NO_CARD).sum(axis=0, dtype=np.int8)
+    return sizes
+
+
+def draws_due(drawing: Drawing, cards: Array) -> tuple[Array, Array]:
+    """Whether the table gives Player a third card, and Banker one after what Player did."""
+    player, banker = totals_of(cards, PLAYER[:2]), totals_of(cards, BANKER[:2])
+    third = np.where(cards[2] == NO_CARD, STOOD, points_of(cards[2]))
+    player_table, banker_table = _tables(drawing)
+    no_natural = (player < 8) & (banker < 8)
+    return no_natural & player_table[player], no_natural & banker_table[banker, third]
+
+
+def dealt_in_order(drawing: Drawing, six: Array) -> Array:
+    """Seat six cards that come in dealing order, leaving out those that the coup does not take."""
+    cards = six[[0, 2, 4, 1, 3, 5]]
+    player_draws, _ = draws_due(drawing, cards)
+    cards[2] = np.where(player_draws, six[4], NO_CARD)
+    _, banker_draws = draws_due(drawing, cards)
+    cards[5] = np.where(banker_draws, np.where(player_draws, six[5], six[4]), NO_CARD)
+    return cards
+
+
+@lru_cache(maxsize=16)
+def _tables(drawing: Drawing) -> tuple[Array, Array]:
+    banker = [[(start, third) in drawing.banker for third in (*POINTS, STOOD)] for start in POINTS]
+    return np.array([start in drawing.player for start in POINTS]), np.array(banker)
+
+
+def every_coup(next_turn: NextTurn, *, by_totals: bool = True) -> Array:
+    """Every coup by points: 339,400 under the standard rules.
+
+    A drawing table sees only the starting totals. So the walk starts once from each pair of
+    totals, and each result stands for the 10 x 10 starting hands that make them. Without
+    `by_totals`, Player's hands are walked one by one.
+    """
+    starts = [(start, 0) for start in POINTS]
+    player_starts = starts if by_totals else list(product(POINTS, repeat=2))
+    cards = seated(
+        end[:2]
+        for player, banker in product(player_starts, starts)
+        for end in walk(next_turn, [1] * 10, 0, player, banker)
+    )
+    for first, second, _ in (PLAYER, BANKER) if by_totals else (BANKER,):
+        cards = np.repeat(cards, 10, axis=1)
+        cards[second] = np.tile(np.arange(10, dtype=np.int8), cards.shape[1] // 10)
+        cards[first] = (cards[first] - cards[second]) % 10
+    return cards
+
+
+def held_seats(held: Held) -> dict[int, Card]:
+    return dict(zip(PLAYER, held.player)) | dict(zip(BANKER, held.banker))
+
+
+def refined(cards: Array, held: Held, ranked: Iterable[int]) -> Array:
+    """Keep the coups that fit the held cards, and tell tens from faces in the `ranked` seats."""
+    known = held_seats(held)
+    for seat, card in known.items():
+        cards = cards.compress(cards[seat] == card.points, axis=1)
+        cards[seat] = card.rank or TEN
+    for seat in sorted(set(ranked) - set(known)):
+        is_ten = cards[seat] == TEN
+        tens = np.tile(cards.compress(is_ten, axis=1), len(TEN_RANKS))
+        tens[seat] = np.repeat(TEN_RANKS, is_ten.sum())
+        cards = np.concatenate([cards.compress(~is_ten, axis=1), tens], axis=1)
+    return cards

@@ -1,0 +1,140 @@
+"""Numbers as people type them, read exactly."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational
+
+from .errors import InputError, quoted
+
+Number = int | float | str | Fraction | Decimal
+
+MAX_LENGTH = 60  # digits above or below the line
+MAX_PAY = 10**9
+
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,_' ])\d{3}(\1\d{3})*(\.\d*)?")
+_DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?(?P<exponent>\d+))?")
+
+
+def exact(value: object, what: str) -> Fraction:
+    """Read 5, "0.05", "5 %", "1/20" or "1:20". A float means the decimal that it prints as."""
+    try:
+        if isinstance(value, Rational) and not isinstance(value, bool):
+            number = Fraction(int(value.numerator), int(value.denominator))
+        else:
+            number = _ratio(unicodedata.normalize("NFKC", str(value).replace("½", " 1/2")))
+        if max(abs(number.numerator), number.denominator) >= 10**MAX_LENGTH:
+            raise OverflowError
+    except OverflowError:
+        raise InputError(
+            f"Cannot use {quoted(value)} as {what}: a number may have at most {MAX_LENGTH} "
+            "digits, written out. Use a plainer number."
+        ) from None
+    except (ValueError, ZeroDivisionError):
+        raise InputError(
+            f"Cannot read {quoted(value)} as {what}. Write a number such as 8, 0.05, 5% or 1/20."
+        ) from None
+    return number
+
+
+def _ratio(text: str) -> Fraction:
+    text = text.strip().lower().replace("−", "-")
+    if len(text) > 4 * MAX_LENGTH:
+        raise OverflowError
+    if mixed := re.fullmatch(r"(\d+) +(\d/\d)", text):
+        return int(mixed[1]) + Fraction(mixed[2])
+    if text.endswith("%") and text.count("%") == 1:
+        return _ratio(text[:-1]) / 100
+    top, *bottom = re.split(r"[/:]|[ -]to[ -]", text, maxsplit=1)
+    return _decimal(top) / _decimal(bottom[0]) if bottom else _decimal(top)
+
+
+def _decimal(text: str) -> Fraction:
+    text = text.strip()
+    grouped = _GROUPED.fullmatch(text)
+    text = text.replace(grouped[1], "") if grouped else text.replace(",", ".")
+    match = _DECIMAL.fullmatch(text)
+    if not match:
+        raise ValueError(text)
+    if int(match["exponent"] or 0) > MAX_LENGTH:
+        raise OverflowError
+    return Fraction(text)
+
+
+def whole(value: object, what: str, low: int, high: int) -> int:
+    number = exact(value, what)
+    if number.denominator != 1 or not low <= number <= high:
+        raise InputError(
+            f"Cannot use {quoted(value)} as {what}. Give a whole number from {low:,} to {high:,}."
+        )
+    return int(number)
+
+
+def share(value: object, what: str) -> Fraction:
+    """A part of one, such as a commission."""
+    number = exact(value, what)
+    if not 0 <= number <= 1:
+        meant = 1 < number <= 100 and "%" not in str(value)
+        remedy = f"For a percentage, write {value}%." if meant else "Write it like 5% or 1/2."
+        raise InputError(
+            f"Cannot use {quoted(value)} as {what}: it must be from 0 to 1 (100%). {remedy}"
+        )
+    return number
+
+
+def net_pay(value: object, what: str = "a pay") -> Fraction:
+    """The net win per unit staked, from 40, "40:1", "19/20", "41 for 1" or "push"."""
+    words = value.strip().lower() if isinstance(value, str) else ""
+    named = {"push": 0, "even": 1, "evens": 1, "even money": 1, "lose": -1, "loses": -1}
+    if words in named:
+        return Fraction(named[words])
+    gross, is_gross = re.subn(r"[ -]for[ -]", "/", words)
+    pay = exact(gross, what) - 1 if is_gross else exact(value, what)
+    if not -1 <= pay <= MAX_PAY:
+        raise InputError(
+            f"Cannot use {quoted(value)} as {what}: it must be from -1 (the stake is lost) to "
+            f'{MAX_PAY:,}. Write it like 8, "8:1", "9 for 1" or "push".'
+        )
+    return pay
+
+
+def number_list(values: object, what: str) -> list[object]:
+    """The items of a sequence, or of text such as "128, 32 32"."""
+    if isinstance(values, str):
+        return list(re.findall(r"[^\s,;\[\]()]+", values))
+    if hasattr(values, "__iter__") and not isinstance(values, dict | bytes):
+        return list(values)
+    raise InputError(f"Cannot read {quoted(values)} as {what}. Give a list of numbers.")
+
+
+def rounded(value: Fraction, places: int) -> str:
+    """The one rounding: to `places` decimals, halves to even."""
+    scaled = round(value * 10**places)
+    digits = _digits(abs(scaled)).rjust(places + 1, "0")
+    point = len(digits) - places
+    return ("-" if scaled < 0 else "") + f"{digits[:point]}.{digits[point:]}".rstrip(".")
+
+
+def exact_text(value: Fraction | int) -> str:
+    """The whole number, or n/d."""
+    top = _digits(value.numerator)
+    return top if value.denominator == 1 else f"{top}/{_digits(value.denominator)}"
+
+
+def plain(value: Fraction) -> str:
+    """A short decimal where one is exact (0.95), and else the fraction (1/3)."""
+    for places in range(7):
+        if (value * 10**places).denominator == 1:
+            return rounded(value, places)
+    return exact_text(value)
+
+
+def pay_text(pay: Fraction) -> str:
+    if pay <= 0:
+        return "push" if pay == 0 else plain(pay)
+    return plain(pay).replace("/", ":") if "/" in plain(pay) else f"{plain(pay)}:1"
+
+
+def _digits(number: int) -> str:
+    return format(Decimal(number), "f")  # str() refuses very long integers

@@ -1,0 +1,210 @@
+"""The shoe: how many of each card there are, as far as that is known."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from copy import copy
+from typing import Any
+
+from .cards import Card, Cards, card_of, read_cards
+from .errors import InputError, plural
+from .numbers import Number, number_list, whole
+
+MAX_DECKS = 10_000
+MAX_CARDS = 52 * MAX_DECKS
+TABLES = {"big": 8, "midi": 8, "mini": 6}
+BY_POINTS, BY_RANK, BY_CARD = 10, 13, 52  # levels of detail, as the number of counts
+
+
+class Shoe:
+    """The cards that a coup is dealt from. A shoe never changes: `without` gives a new one.
+
+    >>> Shoe(decks=6).without("5 5 K").size
+    309
+    """
+
+    def __init__(self, decks: Number = 8) -> None:
+        endless = isinstance(decks, str | float) and str(decks).strip().lower() in (
+            ("inf", "infinite", "infinity", "∞")
+        )
+        self._decks = None if endless else whole(decks, "the number of decks", 1, MAX_DECKS)
+        self._replacement = endless
+        self._start = self._counts = (self._decks or 1,) * BY_CARD
+        self._removed: Counter[Card] = Counter()
+
+    @classmethod
+    def infinite(cls) -> "Shoe":
+        """Dealing with replacement."""
+        return cls("inf")
+
+    @classmethod
+    def from_counts(cls, counts: str | Iterable[int]) -> "Shoe":
+        """10 counts by points 0-9, 13 by rank A-K, or 52 by card (clubs A-K, then d, h, s)."""
+        items = number_list(counts, "the counts")
+        if len(items) not in (BY_POINTS, BY_RANK, BY_CARD):
+            raise InputError(
+                f"Cannot make a shoe from {plural(len(items), 'count')}. Give 10 (points 0-9), "
+                "13 (ranks A-K) or 52 (clubs A-K, then diamonds, hearts and spades)."
+            )
+        shoe = cls()
+        shoe._decks = None
+        shoe._start = shoe._counts = tuple(whole(n, "a card count", 0, MAX_CARDS) for n in items)
+        check_size(shoe.size)
+        return shoe
+
+    def without(self, cards: Cards) -> "Shoe":
+        """This shoe less some cards. One with no suit makes the shoe forget its suits."""
+        seen = read_cards(cards)
+        if seen and self._replacement:
+            raise InputError(
+                f"Cannot remove {plural(len(seen), 'card')} from an infinite shoe: every card is "
+                "put back. Give a number of --decks, or leave out --remove."
+            )
+        shoe = after(self, seen)
+        check_size(shoe.size)
+        return shoe
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """How many cards are worth 0, 1, ... 9 points (in one deck, with replacement)."""
+        return _coarser(self._counts, BY_POINTS)
+
+    @property
+    def size(self) -> int:
+        return sum(self._counts)
+
+    @property
+    def replacement(self) -> bool:
+        return self._replacement
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Shoe) and (self._counts, self._replacement) == (
+            (other._counts, other._replacement)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self._counts, self._replacement))
+
+    def __repr__(self) -> str:
+        if self._replacement:
+            return "Shoe.infinite()"
+        start = f"(decks={self._decks})" if self._decks else f".from_counts({list(self._start)})"
+        return f"Shoe{start}" + (f".without({_removed(self)!r})" if self._removed else "")
+
+    def __str__(self) -> str:
+        if self._replacement:
+            return "infinite decks (dealt with replacement)"
+        if self._decks is None:
+            counts = " ".join(map(str, self._counts))
+            by = {BY_POINTS: "points", BY_RANK: "rank", BY_CARD: "card"}[len(self._counts)]
+            return f"{self.size:,} cards (by {by}: {counts})"
+        less = f" less {_removed(self)}" if self._removed else ""
+        return f"{plural(self._decks, 'deck')}{less} ({self.size:,} cards)"
+
+
+def shoe_or_default(shoe: object) -> Shoe:
+    if shoe is None:
+        return Shoe()
+    if not isinstance(shoe, Shoe):
+        raise InputError(f"The shoe must be a Shoe, not {type(shoe).__name__}. Try Shoe(decks=8).")
+    return shoe
+
+
+def check_size(size: int, needed: int = 6) -> None:
+    if size < needed:
+        raise InputError(
+            f"A shoe of {plural(size, 'card')} is too small: a coup can take "
+            f"{'nine' if needed == 9 else 'six'}. Add cards, or remove fewer."
+        )
+    if size > MAX_CARDS:
+        raise InputError(
+            f"A shoe of {size:,} cards is too large: the limit is {MAX_CARDS:,} "
+            f"({MAX_DECKS:,} decks). Use fewer, or --decks inf."
+        )
+
+
+def after(shoe: Shoe, cards: Iterable[Card]) -> Shoe:
+    """The shoe once these cards are dealt, however few that leaves."""
+    if shoe.replacement:
+        return shoe
+    rest = copy(shoe)
+    rest._removed = shoe._removed + Counter(cards)
+    counts = list(shoe._start)
+    # The best-known cards come out first, while the counts can still vouch for them.
+    for level in (BY_CARD, BY_RANK, BY_POINTS):
+        leaving: Counter[Card] = Counter()
+        for card, number in rest._removed.items():
+            if min(_detail(card), len(shoe._start)) == level:
+                leaving[kinds(level)[_place(card, level)]] += number
+        if leaving:
+            counts = list(_coarser(tuple(counts), level))
+        for card, number in leaving.items():
+            held = counts[_place(card, level)]
+            if number > held:
+                raise InputError(
+                    f"Cannot remove {number:,} {card.plural}: this shoe holds {held:,}. "
+                    "Check the list, or raise --decks."
+                )
+            counts[_place(card, level)] -= number
+    rest._counts = tuple(counts)
+    return rest
+
+
+def detail(shoe: Shoe) -> int:
+    """BY_POINTS, BY_RANK or BY_CARD: how well the shoe knows its cards."""
+    return len(shoe._counts)
+
+
+def counts_by(shoe: Shoe, level: int) -> tuple[int, ...]:
+    """The count of each of `kinds(level)`, for a level up to the shoe's detail."""
+    return _coarser(shoe._counts, level)
+
+
+def kinds(level: int) -> list[Card]:
+    if level == BY_CARD:
+        return [card_of(rank, suit) for suit in range(4) for rank in range(1, 14)]
+    return [card_of(rank) for rank in (range(1, 14) if level == BY_RANK else range(10))]
+
+
+def sequences(shoe: Shoe, length: int = 6, dealt: int = 0) -> int:
+    """The ordered ways to deal `length` cards, once `dealt` are out."""
+    return int(shoe.size**length) if shoe.replacement else math.perm(shoe.size - dealt, length)
+
+
+def shoe_data(shoe: Shoe) -> dict[str, Any]:
+    return {
+        "description": str(shoe),
+        "decks": "inf" if shoe.replacement else shoe._decks,
+        "removed": _removed(shoe).split(),
+        "counts": shoe._counts,
+    }
+
+
+def shoe_options(shoe: Shoe) -> list[str]:
+    """The command-line options that give this shoe."""
+    options = ["--decks", str(shoe._decks or "inf")]
+    if shoe._decks is None and not shoe.replacement:
+        options = ["--counts", ",".join(map(str, shoe._start))]
+    return options + (["--remove", _removed(shoe)] if shoe._removed else [])
+
+
+def _removed(shoe: Shoe) -> str:
+    return " ".join(map(str, shoe._removed.elements()))
+
+
+def _detail(card: Card) -> int:
+    return BY_POINTS if card.rank is None else BY_RANK if card.suit is None else BY_CARD
+
+
+def _place(card: Card, level: int) -> int:
+    if level == BY_POINTS or card.rank is None:
+        return card.points
+    return card.rank - 1 + (13 * (card.suit or 0) if level == BY_CARD else 0)
+
+
+def _coarser(counts: tuple[int, ...], level: int) -> tuple[int, ...]:
+    if len(counts) == BY_CARD and level < BY_CARD:
+        counts = tuple(sum(counts[rank::13]) for rank in range(13))
+    if len(counts) == BY_RANK and level < BY_RANK:
+        counts = (sum(counts[9:]), *counts[:9])
+    return counts
