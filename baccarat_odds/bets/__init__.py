@@ -1,0 +1,1 @@
+"""Bets as data: the condition language, the catalogue and users' files."""

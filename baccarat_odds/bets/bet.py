@@ -1,0 +1,189 @@
+"""A bet: lines, each with a condition and a pay."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from ..engine.readings import Reading, apply, steps
+from ..engine.tally import tally
+from ..game.errors import InputError, quoted
+from ..game.files import FilePath, check_keys, toml_file
+from ..game.numbers import Number, net_pay, pay_text, plain
+from ..game.rules import NOTHING_HELD, Held, Rules
+from ..game.shoe import Shoe
+from .language import condition
+
+MAX_LINES = 100
+MAX_STEPS = 3_000
+MAX_TEXT = 200
+MAX_BETS = 200
+
+
+@dataclass(frozen=True, init=False)
+class Line:
+    """One line of a pay table. `pays` is the net win per unit staked."""
+
+    label: str
+    when: str
+    pays: Fraction
+
+    def __init__(self, label: str, when: str, pays: Number) -> None:
+        if not isinstance(when, str):
+            raise InputError(f'The condition {quoted(when)} must be text, such as "tie".')
+        condition(when)
+        object.__setattr__(self, "label", _text(label, "label"))
+        object.__setattr__(self, "when", when)
+        object.__setattr__(self, "pays", net_pay(pays))
+
+    def __repr__(self) -> str:
+        return f"Line({self.label!r}, {self.when!r}, {plain(self.pays)!r})"
+
+
+LineLike = Line | tuple[str, str, Number] | Mapping[str, Any]
+
+
+@dataclass(frozen=True, init=False)
+class Bet:
+    """A bet. A coup is paid by the first line that it meets, and loses if it meets none.
+
+    Each line is (label, when, pays), or a dict with those keys:
+
+    >>> Bet("dragon-7", [("Dragon", "banker.wins and banker.total == 7 and banker.size == 3", 40)])
+    Bet('dragon-7', [
+        Line('Dragon', 'banker.wins and banker.total == 7 and banker.size == 3', '40'),
+    ])
+    """
+
+    name: str
+    lines: tuple[Line, ...]
+    source: str = field(compare=False)  # where a published figure agrees, if anywhere
+
+    def __init__(self, name: str, lines: Iterable[LineLike], *, source: str = "") -> None:
+        object.__setattr__(self, "name", _text(name, "name"))
+        object.__setattr__(self, "source", source and _text(source, "source"))
+        listed = isinstance(lines, Iterable) and not isinstance(lines, str | Mapping)
+        given = list(lines) if listed else []
+        if not 1 <= len(given) <= MAX_LINES:
+            raise InputError(
+                f"Bet {self.name!r} needs from 1 to {MAX_LINES} lines, and has {len(given)}. Give "
+                "each as [[bet.line]] in a file, or as (label, when, pays) in a list."
+            )
+        built = []
+        for number, line in enumerate(given, 1):
+            with about(f"Bet {self.name!r}, line {number}:"):
+                built.append(_line(line))
+        object.__setattr__(self, "lines", tuple(built))
+        if (cost := len(steps(line_met(self)))) > MAX_STEPS:
+            raise InputError(
+                f"Bet {self.name!r} takes {cost:,} steps for each coup, and the limit is "
+                f"{MAX_STEPS:,}. Simplify its conditions."
+            )
+
+    def with_pay(self, pays: Number, line: int | str | None = None) -> "Bet":
+        """This bet with one pay changed. `line` is a number from 1, or a label."""
+        lines = list(self.lines)
+        index = line_index(self, line)
+        lines[index] = Line(lines[index].label, lines[index].when, pays)
+        return Bet(self.name, lines)
+
+    def __repr__(self) -> str:
+        lines = "".join(f"    {line!r},\n" for line in self.lines)
+        return f"Bet({self.name!r}, [\n{lines}])"
+
+
+def read_bets(path: FilePath) -> list[Bet]:
+    """The bets in a TOML file."""
+    with toml_file(path, ["bet"]) as data:
+        entries = data.get("bet", [])
+        entries = entries if isinstance(entries, list) else [entries]
+        if not 1 <= len(entries) <= MAX_BETS or not all(isinstance(e, dict) for e in entries):
+            raise InputError(f"A file holds from 1 to {MAX_BETS} bets. Begin each with [[bet]].")
+        bets: dict[str, Bet] = {}
+        for entry in entries:
+            for key in entry.keys() & {"label", "when", "pays"}:
+                raise InputError(f"{key} stands under [[bet]]. Put it under [[bet.line]].")
+            check_keys(entry, ["name", "line", "source"])
+            lines = entry.get("line", [])
+            lines = [lines] if isinstance(lines, dict) else lines
+            bet = Bet(entry.get("name", ""), lines, source=entry.get("source", ""))
+            if bets.setdefault(bet.name.lower(), bet) is not bet:
+                raise InputError(f"Two bets are named {bet.name!r}. Rename one.")
+        return list(bets.values())
+
+
+def line_met(bet: Bet) -> Reading:
+    """The index of the line that pays a coup; one past the last if it loses."""
+    return apply("first", *(condition(line.when) for line in bet.lines))
+
+
+def line_pays(bet: Bet) -> list[Fraction]:
+    """The pay of each line, and last the loss."""
+    return [*(line.pays for line in bet.lines), Fraction(-1)]
+
+
+def line_labels(bet: Bet) -> list[str]:
+    """The label of each line, and last that of the loss."""
+    if [line.when for line in bet.lines] in (["banker.wins", "tie"], ["player.wins", "tie"]):
+        loss = "Player wins" if bet.lines[0].when == "banker.wins" else "Banker wins"
+        return [*(line.label for line in bet.lines), loss]
+    return [*(line.label for line in bet.lines), "Anything else"]
+
+
+def line_ways(bet: Bet, shoe: Shoe, rules: Rules, held: Held = NOTHING_HELD) -> list[int]:
+    """The ways of each line, and last those of the loss."""
+    with about(f"Cannot price {bet.name!r}."):
+        return tally(line_met(bet), len(bet.lines) + 1, shoe, rules.drawing, held)
+
+
+def line_index(bet: Bet, line: int | str | None) -> int:
+    """The line with this number, label or part of a label; by default the only one that wins."""
+    wanted = str(line).strip().lower()
+    labels = list(enumerate(entry.label.lower() for entry in bet.lines))
+    if line is None:
+        found = [n for n, entry in enumerate(bet.lines) if entry.pays > 0 or len(labels) == 1]
+    elif wanted.isdecimal():
+        found = [n for n, _ in labels if str(n + 1) == wanted]
+    else:
+        found = [n for n, label in labels if label == wanted]
+        found = found or [n for n, label in labels if wanted in label]
+    if len(found) != 1:
+        menu = "".join(
+            f"\n    {n}: {entry.label} ({pay_text(entry.pays)})"
+            for n, entry in enumerate(bet.lines, 1)
+        )
+        problem = "several lines" if line is None else f"no single line {quoted(line)}"
+        raise InputError(f"Bet {bet.name!r} has {problem}. Choose one by number (--line):{menu}")
+    return found[0]
+
+
+@contextmanager
+def about(subject: str) -> Iterator[None]:
+    """Say what an error is about."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{subject} {error}") from None
+
+
+def _line(line: object) -> Line:
+    if isinstance(line, Line):
+        return line
+    if isinstance(line, Mapping):
+        check_keys(line, ["label", "when", "pays"])
+        for key in sorted({"when", "pays"} - line.keys()):
+            raise InputError(f'It has no {key}. A line needs both, as in when = "tie", pays = 8.')
+        return Line(line.get("label", str(line["when"])[:MAX_TEXT]), line["when"], line["pays"])
+    if isinstance(line, tuple | list) and len(line) == 3:
+        return Line(*line)
+    raise InputError(f"Cannot read {quoted(line)} as a line. Give (label, when, pays).")
+
+
+def _text(value: object, what: str) -> str:
+    text = " ".join(value.split()) if isinstance(value, str) else ""
+    if not 1 <= len(text) <= MAX_TEXT:
+        raise InputError(
+            f"Cannot use {quoted(value)} as a {what}. Give text of 1 to {MAX_TEXT} characters."
+        )
+    return text

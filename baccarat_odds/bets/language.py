@@ -1,0 +1,240 @@
+"""The condition language. Python's parser gives a tree, which is translated and never run."""
+
+import ast
+import re
+import warnings
+from functools import lru_cache
+from typing import NoReturn
+
+from ..engine.layout import SEATS
+from ..engine.readings import Reading, constant
+from ..game.cards import RANK_WORDS, SUIT_WORDS
+from ..game.errors import InputError, quoted, suggestion
+from . import vocabulary as words
+from .vocabulary import CARD_WORDS, COUP_WORDS, FUNCTIONS, HAND_WORDS, HANDS, Value
+
+MAX_LENGTH = 2_000
+MAX_DEPTH = 40
+MAX_NUMBER = 1_000
+
+_SIGNS: dict[type, str] = {
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+}
+_NAMED = {
+    "rank": ({word: n for word, n in RANK_WORDS.items() if word != "1"}, '"A", "2" to "K"'),
+    "suit": (SUIT_WORDS, '"c", "d", "h" or "s"'),
+    "color": ({"black": 0, "red": 1}, '"red" or "black"'),
+}
+
+
+@lru_cache(maxsize=1024)
+def condition(text: str) -> Reading:
+    """A reading that is true for the coups that meet a condition."""
+    return _parsed(text, "condition")
+
+
+@lru_cache(maxsize=64)
+def quantity(text: str) -> Reading:
+    """A reading of a number, such as "player.total"."""
+    return _parsed(text, "number")
+
+
+def _parsed(text: str, sort: str) -> Reading:
+    if len(text) > MAX_LENGTH:
+        raise InputError(
+            f"The condition has {len(text):,} characters, and the limit is {MAX_LENGTH:,}. "
+            "Shorten it with `in (...)` or count(...), or split it over several lines of the bet."
+        )
+    # Line breaks are spaces, so a comment must end at its own.
+    text = " ".join(re.sub(r"#.*", "", text).split())
+    text = text.translate(str.maketrans("“”‘’", "\"\"''"))
+    translator = _Translator(text)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(text, mode="eval").body
+    except SyntaxError as error:
+        if "nested" in error.msg:
+            translator.too_deep(0)
+        hint = " Compare with ==, not =." if re.search(r"[^=!<>]=[^=]", text) else ""
+        column = error.offset - 1 if error.offset else len(text)
+        translator.fail(column, f'Cannot read this.{hint} Write it like "tie and cards == 6".')
+    except (ValueError, RecursionError, MemoryError):
+        translator.too_deep(0)
+    return translator.typed(tree, sort).reading
+
+
+class _Translator:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.depth = 0
+
+    def fail(self, place: ast.expr | ast.keyword | int, message: str, tail: str = "") -> NoReturn:
+        """Point at a node, or at its last characters `tail`."""
+        start, end = (place, place + 1) if isinstance(place, int) else self.columns(place)
+        start = end - len(tail) if tail else start
+        left = max(0, start - 40)
+        shown = "".join(c if c.isprintable() else "?" for c in self.text[left : left + 74])
+        carets = (" " * (start - left) + "^" * (end - start))[:74]
+        raise InputError(f"{message}\n    {shown}\n    {carets}") from None
+
+    def columns(self, node: ast.expr | ast.keyword) -> tuple[int, int]:
+        raw = self.text.encode()  # the tree counts bytes
+        return len(raw[: node.col_offset].decode()), len(raw[: node.end_col_offset].decode())
+
+    def too_deep(self, place: ast.expr | int) -> NoReturn:
+        self.fail(place, f"This is nested over {MAX_DEPTH} deep, which is the limit. Flatten it.")
+
+    def typed(self, node: ast.expr, sort: str) -> Value:
+        """A value of the sort wanted. As in Python, a condition counts as 0 or 1."""
+        if sort in _NAMED and isinstance(node, ast.Constant):
+            names, choices = _NAMED[sort]
+            if not isinstance(node.value, str) or node.value.lower() not in names:
+                self.fail(node, f"{node.value!r:.40} is no {sort}. Write {choices}, in quotes.")
+            return Value(constant(names[node.value.lower()]), sort)
+        value = self.value(node)
+        if value.sort != sort and (value.sort, sort) != ("condition", "number"):
+            remedy = "Compare it with something" if sort == "condition" else "Use like with like"
+            self.fail(node, f"This is a {value.sort}, where a {sort} is needed. {remedy}.")
+        return value
+
+    def value(self, node: ast.expr) -> Value:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            self.too_deep(node)
+        value = self.translate(node)
+        self.depth -= 1
+        return value
+
+    def translate(self, node: ast.expr) -> Value:
+        match node:
+            case ast.Constant(bool(truth)):
+                return Value(constant(int(truth)), "condition")
+            case ast.Constant(int(number)) if number <= MAX_NUMBER:
+                return words.number(number)
+            case ast.Constant(str()):
+                self.fail(node, "Text can only be compared with a card's .rank, .suit or .color.")
+            case ast.Constant():
+                self.fail(node, f"Use a whole number up to {MAX_NUMBER:,}.")
+            case ast.BoolOp(operator, parts):
+                operation = "and" if isinstance(operator, ast.And) else "or"
+                return words.logic(operation, [self.typed(part, "condition") for part in parts])
+            case ast.UnaryOp(ast.Not(), part):
+                return words.logic("not", [self.typed(part, "condition")])
+            case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, part):
+                return self.sum(words.number(0), sign, part)
+            case ast.BinOp(left, ast.Add() | ast.Sub() as sign, right):
+                return self.sum(self.typed(left, "number"), sign, right)
+            case ast.BinOp(left, ast.Mod(), ast.Constant(int(divisor)) as right) if divisor > 0:
+                return words.arithmetic("%", self.typed(left, "number"), self.value(right))
+            case ast.BinOp(_, ast.Mod(), right):
+                self.fail(right, "After % must come a whole number above 0, as in margin % 2.")
+            case ast.Compare(left, operators, rights):
+                return words.logic("and", map(self.comparison, [left, *rights], operators, rights))
+            case ast.Name() | ast.Attribute() | ast.Subscript():
+                return self.word(node)
+            case ast.Call():
+                return self.call(node)
+        self.fail(node, "This is not in the language. Use and, or, not, comparisons, in, +, -, %.")
+
+    def sum(self, left: Value, sign: ast.AST, right: ast.expr) -> Value:
+        operation = "+" if isinstance(sign, ast.Add | ast.UAdd) else "-"
+        return words.arithmetic(operation, left, self.typed(right, "number"))
+
+    def comparison(self, left: ast.expr, operator: ast.cmpop, right: ast.expr) -> Value:
+        if isinstance(operator, ast.In | ast.NotIn):
+            join, sign = ("or", "==") if isinstance(operator, ast.In) else ("and", "!=")
+            return words.logic(join, self.compared(left, sign, self.items(right)))
+        if type(operator) not in _SIGNS:
+            self.fail(right, "Compare with == or !=, not with `is`.")
+        return self.compared(left, _SIGNS[type(operator)], [right])[0]
+
+    def compared(self, left: ast.expr, sign: str, rights: list[ast.expr]) -> list[Value]:
+        # The side that is not a literal says what the literals on the other side mean.
+        lead = None if isinstance(left, ast.Constant) else self.value(left)
+        results = []
+        for right in rights:
+            known = lead or self.value(right)
+            sort = "number" if known.sort == "condition" else known.sort
+            if sort != "number" and sign not in ("==", "!="):
+                self.fail(left, f"A {sort} has no order. Use ==, != or in (...).")
+            pair = (lead, self.typed(right, sort)) if lead else (self.typed(left, sort), known)
+            results.append(words.compare(pair[0], sign, pair[1]))
+        return results
+
+    def items(self, node: ast.expr) -> list[ast.expr]:
+        if not isinstance(node, ast.Tuple | ast.List | ast.Set):
+            return [node]
+        return node.elts or self.fail(node, "This list is empty. Put a value in it.")
+
+    def word(self, node: ast.expr) -> Value:
+        match node:
+            case ast.Name(name) if name in COUP_WORDS:
+                return COUP_WORDS[name]()
+            case ast.Name(name) if name in HANDS:
+                self.fail(node, f"Say what about the hand, as in {name}.wins or {name}.total.")
+            case ast.Name(name) if name in FUNCTIONS:
+                self.fail(node, 'Say what to count, as in count(rank="K") or of_a_kind(2).')
+            case ast.Name(name):
+                self.unknown(node, name, [*HANDS, *COUP_WORDS, *FUNCTIONS])
+            case ast.Attribute(ast.Subscript() as held, name):
+                seat = self.seat(held)
+                if name not in CARD_WORDS:
+                    self.unknown(node, name, list(CARD_WORDS))
+                return words.card_value(name, seat)
+            case ast.Attribute(owner, name):
+                hand = self.hand(owner)
+                if name in FUNCTIONS:
+                    self.fail(node, 'Say what to count, as in player.count(rank="K").')
+                if name not in HAND_WORDS:
+                    self.unknown(node, name, [*HAND_WORDS, *FUNCTIONS])
+                return HAND_WORDS[name](hand)
+            case ast.Subscript():
+                self.seat(node)
+        self.fail(node, "Say what about the card: .points, .rank, .suit or .color.")
+
+    def unknown(self, node: ast.expr, name: str, known: list[str]) -> NoReturn:
+        self.fail(node, f"Unknown name {quoted(name)}. {suggestion(name, known)}", name)
+
+    def hand(self, node: ast.expr) -> words.Seats:
+        if not isinstance(node, ast.Name):
+            self.fail(node, "Only player or banker can stand here.")
+        return HANDS.get(node.id) or self.unknown(node, node.id, list(HANDS))
+
+    def seat(self, node: ast.Subscript) -> int:
+        hand = self.hand(node.value)
+        match node.slice:
+            case ast.Constant(int(index)) if index in (0, 1, 2):
+                return hand[index]
+        self.fail(node.slice, "A hand has at most three cards. Use [0], [1] or [2].")
+
+    def call(self, node: ast.Call) -> Value:
+        match node.func:
+            case ast.Name(name):
+                seats: words.Seats = SEATS
+            case ast.Attribute(owner, name):
+                seats = self.hand(owner)
+            case _:
+                self.fail(node.func, "Only count(...) and of_a_kind(...) can be called.")
+        if name not in FUNCTIONS:
+            self.unknown(node.func, name, list(FUNCTIONS))
+        if name == "of_a_kind":
+            if len(node.args) != 1 or node.keywords:
+                self.fail(node, "Give one number, as in of_a_kind(3).")
+            return words.of_a_kind(seats, self.typed(node.args[0], "number"))
+        if node.args or not node.keywords:
+            self.fail(node, 'Count by points, rank, suit or color, as in count(rank="K").')
+        wanted = {}
+        for keyword in node.keywords:
+            if keyword.arg in wanted:
+                self.fail(keyword, f"This is given twice. For either, write {keyword.arg}=(a, b).")
+            if keyword.arg not in CARD_WORDS:
+                hint = suggestion(keyword.arg, CARD_WORDS)
+                self.fail(keyword, f"Cannot count by {quoted(keyword.arg)}. {hint}")
+            sort = "number" if keyword.arg == "points" else keyword.arg
+            wanted[keyword.arg] = [self.typed(item, sort) for item in self.items(keyword.value)]
+        return words.count(seats, wanted)
