@@ -1,0 +1,1 @@
+"""One table model, its formats, and charts. This layer holds no baccarat arithmetic."""

@@ -1,0 +1,138 @@
+"""Charts. Colour never carries a meaning alone: labels, markers or hatching repeat it."""
+
+import io
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from .table import printable
+
+# Blue, orange and green from Okabe and Ito's palette for colour-blind readers.
+_COLOURS = ("#0072B2", "#E69F00", "#009E73")
+_MARKERS = ("o", "s", "^")
+_HATCHES = ("", "//", "..")
+
+
+class Chart(Figure):
+    """A matplotlib figure that shows itself in Jupyter without pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        out = io.BytesIO()
+        self.savefig(out, format="png", metadata={"Software": None})
+        return out.getvalue()
+
+
+def svg(chart: Figure) -> str:
+    """Repeatable markup to put inline in a page."""
+    out = io.StringIO()
+    with matplotlib.rc_context({"svg.hashsalt": chart.get_label()}):
+        blank = dict.fromkeys(["Date", "Creator", "Format", "Type"])
+        chart.savefig(out, format="svg", metadata=blank)
+    return out.getvalue()[out.getvalue().index("<svg") :]
+
+
+def _literal(text: str, width: int = 200) -> str:
+    return textwrap.fill(printable(text), width).replace("$", r"\$")
+
+
+def _axes(title: str, note: str, x: str, y: str, height: float = 3.8) -> tuple[Chart, Axes]:
+    chart = Chart(figsize=(6.4, height), layout="constrained")
+    chart.set_label(title)
+    chart.suptitle(_literal(title, 62), x=0.02, ha="left", fontweight="bold", fontsize=11.5)
+    chart.supxlabel(_literal(note, 100), x=0.02, ha="left", fontsize=8, color="#444444")
+    axes = chart.add_subplot(xlabel=_literal(x), ylabel=_literal(y))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_axisbelow(True)
+    return chart, axes
+
+
+def bars(
+    title: str,
+    note: str,
+    *,
+    x: str,
+    y: str,
+    labels: Sequence[str],
+    series: Mapping[str, Sequence[float]],
+    errors: Mapping[str, Sequence[float]] | None = None,
+    sideways: bool = False,
+) -> Chart:
+    """Bars with their values written on them; several series stand side by side."""
+    height = max(2.6, 1.4 + 0.24 * len(labels)) if sideways else 3.8
+    chart, axes = _axes(title, note, x, y, height)
+    draw: Any = axes.barh if sideways else axes.bar
+    width = 0.8 / len(series)
+    for n, (name, values) in enumerate(series.items()):
+        places = np.arange(len(labels)) + (n - (len(series) - 1) / 2) * width
+        style = {"color": _COLOURS[n], "hatch": _HATCHES[n], "edgecolor": "white", "capsize": 4}
+        drawn = draw(places, values, width, label=name, yerr=(errors or {}).get(name), **style)
+        axes.bar_label(drawn, fmt="{:.4g}", fontsize=8, padding=2)
+    ticks = axes.yaxis if sideways else axes.xaxis
+    ticks.set_ticks(range(len(labels)), [_literal(label, 30) for label in labels])
+    (axes.axvline if sideways else axes.axhline)(0, color="black", linewidth=0.8)
+    axes.margins(*((0.15, 0.4 / len(labels) ** 1.5) if sideways else (0.02, 0.12)))
+    if sideways:
+        axes.invert_yaxis()
+    if len(series) > 1:
+        axes.legend(frameon=False)
+    return chart
+
+
+def lines(
+    title: str,
+    note: str,
+    *,
+    x: str,
+    y: str,
+    places: Sequence[float],
+    series: Mapping[str, Sequence[float]],
+    levels: Mapping[str, float],
+) -> Chart:
+    """Curves, with dashed level lines to compare them against."""
+    chart, axes = _axes(title, note, x, y)
+    for n, (name, values) in enumerate(series.items()):
+        axes.plot(places, values, color=_COLOURS[n], marker=_MARKERS[n], markersize=4, label=name)
+    for name, level in levels.items():
+        axes.axhline(level, color="#444444", linestyle="--", linewidth=1, label=name)
+    axes.ticklabel_format(useOffset=False)
+    axes.grid(color="#e6e6e6")
+    axes.legend(frameon=False)
+    return chart
+
+
+def heat_map(
+    title: str,
+    note: str,
+    *,
+    x: str,
+    y: str,
+    columns: Sequence[str],
+    rows: Sequence[str],
+    values: Sequence[Sequence[float]],
+    texts: Sequence[Sequence[str]],
+    outlined: Sequence[tuple[int, int]] = (),
+    top: float | None = None,
+) -> Chart:
+    """A grid in shades of one colour, with each cell's text in it."""
+    chart, axes = _axes(title, note, x, y, 1.7 + 0.3 * len(rows))
+    top = top or max(map(max, values)) or 1
+    axes.pcolormesh(values, cmap="Blues", vmin=0, vmax=top * 1.1, edgecolors="white", linewidth=1)
+    for r, row in enumerate(texts):
+        for c, text in enumerate(row):
+            colour = "white" if values[r][c] > 0.66 * top else "black"
+            axes.text(c + 0.5, r + 0.5, text, ha="center", va="center", color=colour, fontsize=8.5)
+    for r, c in outlined:
+        box = Rectangle((c + 0.04, r + 0.06), 0.92, 0.88, fill=False, color=_COLOURS[1], lw=2.5)
+        axes.add_patch(box)
+    axes.set_xticks(np.arange(len(columns)) + 0.5, columns, fontsize=9)
+    axes.set_yticks(np.arange(len(rows)) + 0.5, rows, fontsize=9)
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    axes.invert_yaxis()
+    return chart
