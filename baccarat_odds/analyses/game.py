@@ -1,0 +1,45 @@
+"""What a result assumes."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from ..game.cards import Cards
+from ..game.rules import NOTHING_HELD, Held, Rules, rules_data, rules_or_default
+from ..game.shoe import Shoe, after, shoe_data, shoe_or_default
+
+
+@dataclass(frozen=True)
+class Game:
+    """A shoe, rules, and any cards that the hands already hold."""
+
+    shoe: Shoe
+    rules: Rules
+    held: Held = NOTHING_HELD
+
+    @classmethod
+    def of(
+        cls, shoe: Shoe | None, rules: Rules | None, player: Cards = (), banker: Cards = ()
+    ) -> "Game":
+        shoe, rules = shoe_or_default(shoe), rules_or_default(rules)
+        held = Held.read(player, banker, rules.drawing)
+        after(shoe, held.cards)
+        return cls(shoe, rules, held)
+
+    def __str__(self) -> str:
+        held = f", with {self.held}" if self.held.cards else ""
+        return f"Assumes {self.shoe}{held}; {self.rules}."
+
+    def data(self) -> dict[str, Any]:
+        shoe = shoe_data(self.shoe)
+        shoe["counts"] = list(map(Fraction, shoe["counts"]))
+        data = {"shoe": shoe, "rules": rules_data(self.rules)}
+        if self.held.cards:
+            hands = {"player": self.held.player, "banker": self.held.banker}
+            data["held"] = {name: list(map(str, hand)) for name, hand in hands.items()}
+        return data
+
+
+def ratio(top: Fraction | int, bottom: Fraction | int) -> Fraction | None:
+    """None where it is undefined."""
+    return Fraction(top, bottom) if bottom else None

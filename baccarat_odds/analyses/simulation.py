@@ -1,0 +1,111 @@
+"""What the simulations share: dealt shoes, the cards unseen before each coup, and estimates."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from ..bets.bet import Bet, line_pays
+from ..display.progress import progress
+from ..display.table import Estimate
+from ..engine.dealer import Dealt, deal_shoes, read_seed
+from ..engine.layout import Array
+from ..game.cards import POINTS
+from ..game.errors import InputError
+from ..game.numbers import whole
+from ..game.procedure import Procedure, procedure_for
+from ..game.rules import Rules
+from ..game.shoe import Shoe
+from .game import Game
+from .many_shoes import bet_ways
+from .returns import expected_return
+
+MAX_SHOES = 10**8
+
+
+@dataclass(frozen=True)
+class Simulation:
+    game: Game
+    procedure: Procedure
+    shoes: int
+    seed: int
+
+    @classmethod
+    def of(
+        cls, shoe: Shoe | None, rules: Rules | None, procedure: object, shoes: object, seed: object
+    ) -> "Simulation":
+        game = Game.of(shoe, rules)
+        if game.shoe.replacement:
+            raise InputError(
+                "An infinite shoe is never dealt down, so its odds never move. "
+                "Give a number of --decks."
+            )
+        count = whole(shoes, "the number of shoes", 2, MAX_SHOES)
+        return cls(game, procedure_for(game.shoe, procedure), count, read_seed(seed))
+
+    def __iter__(self) -> Iterator[Dealt]:
+        game, done = self.game, 0
+        batches = deal_shoes(game.shoe, game.rules.drawing, self.procedure, self.seed, self.shoes)
+        with progress("Dealing shoes", self.shoes) as report:
+            for dealt in batches:
+                yield dealt
+                done += len(dealt.points)
+                report(done)
+
+    def unseen(self, dealt: Dealt, coups: Array | slice = slice(None)) -> Array:
+        """The ten counts of the cards not yet seen as each coup begins. Burned cards are unseen."""
+        shoe, start = dealt.shoe[coups], dealt.start[coups]
+        first = dealt.start[np.searchsorted(dealt.shoe, shoe)]
+        shown = dealt.points[shoe, 0] if self.procedure.burn != "none" else -1
+        unseen = np.empty((len(shoe), 10), np.int32)
+        passed = np.zeros((len(dealt.points), dealt.points.shape[1] + 1), np.int32)
+        for points, count in zip(POINTS, self.game.shoe.counts):
+            np.cumsum(dealt.points == points, axis=1, out=passed[:, 1:])
+            seen = passed[shoe, start] - passed[shoe, first] + (shown == points)
+            unseen[:, points] = count - seen
+        return unseen
+
+    def returns(self, bet: Bet, unseen: Array) -> Array:
+        """The bet's expected return on each of these shoes, as a float with the exact sign."""
+        ways = bet_ways(bet, unseen, self.game.rules)
+        chances, pays = ways.astype(float), np.array(line_pays(bet), float)
+        chances /= chances.sum(axis=1, keepdims=True)
+        returns: Array = chances @ pays
+        for row in np.flatnonzero(np.abs(returns) < 1e-12 * (chances @ np.abs(pays))):
+            returns[row] = expected_return(bet, ways[row].tolist())
+        return returns
+
+    def __str__(self) -> str:
+        return (
+            f"Simulated: {self.shoes:,} shoes, seed {self.seed}; ± is one standard error. "
+            f"Procedure: {self.procedure}."
+        )
+
+    def data(self) -> dict[str, Any]:
+        settings = {"shoes": self.shoes, "seed": Fraction(self.seed)}
+        return self.game.data() | {"procedure": asdict(self.procedure), **settings}
+
+
+class Moments:
+    """Running sums over shoes, which are independent though their coups are not."""
+
+    def __init__(self) -> None:
+        self._names: list[str] = []
+        self._sums: Any = 0
+
+    def add(self, values: dict[str, Array]) -> None:
+        """Each named value, for every shoe of a batch."""
+        rows = np.array([np.ones(len(next(iter(values.values())))), *values.values()], float)
+        self._names = ["shoes", *values]
+        self._sums = self._sums + rows @ rows.T
+
+    def ratio(self, top: str, bottom: str = "shoes") -> Estimate | None:
+        """A ratio of totals, with its standard error by the delta method."""
+        t, b, sums = self._names.index(top), self._names.index(bottom), self._sums
+        if not sums[0, b]:
+            return None
+        ratio, shoes = sums[0, t] / sums[0, b], sums[0, 0]
+        spread = max(0, sums[t, t] - 2 * ratio * sums[t, b] + ratio**2 * sums[b, b])
+        return Estimate(float(ratio), float(np.sqrt(spread * shoes / (shoes - 1)) / sums[0, b]))

@@ -1,0 +1,1 @@
+"""The two games in which the hands choose whether to draw."""

@@ -1,0 +1,76 @@
+"""`final_totals`: how coups end."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+from ..bets.language import quantity
+from ..display.result import Result
+from ..display.table import Table, grid, percent
+from ..engine.readings import constant, pair
+from ..engine.tally import tally
+from ..game.cards import POINTS, Cards
+from ..game.rules import Rules
+from ..game.shoe import Shoe
+from .game import Game
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def ways_by(game: Game, *quantities: str) -> dict[tuple[int, ...], int]:
+    """The ways of every combination of some quantities that run from 0 to at most 9."""
+    reading = constant(0)
+    for text in quantities:
+        reading = pair(reading, quantity(text), 10)
+    ways = tally(reading, 10 ** len(quantities), game.shoe, game.rules.drawing, game.held)
+    return dict(zip(product(POINTS, repeat=len(quantities)), ways))
+
+
+@dataclass(frozen=True, repr=False)
+class FinalTotals(Result):
+    """`ways[player_total, banker_total]`, out of `sequences`."""
+
+    ways: dict[tuple[int, ...], int]
+    _game: Game
+
+    @property
+    def sequences(self) -> int:
+        return sum(self.ways.values())
+
+    def plot(self) -> "Figure":
+        """The probabilities as a heat map."""
+        from ..display import charts
+
+        return charts.heat_map(
+            "Final totals, % of coups",
+            f"Ties are outlined. {self._game}",
+            x="Banker's total",
+            y="Player's total",
+            columns=list(map(str, POINTS)),
+            rows=list(map(str, POINTS)),
+            values=[list(map(float, row)) for row in self._chances()],
+            texts=[[percent(chance, 2).decimal() for chance in row] for row in self._chances()],
+            outlined=[(total, total) for total in POINTS],
+        )
+
+    def _chances(self) -> list[list[Fraction]]:
+        return [[Fraction(self.ways[p, b], self.sequences) for b in POINTS] for p in POINTS]
+
+    def _tables(self) -> list[Table]:
+        cells = [list(map(percent, row)) for row in self._chances()]
+        table = grid("Final totals: Player down, Banker across", "Player", POINTS, POINTS, cells)
+        return [replace(table, assumptions=str(self._game))]
+
+    def _data(self) -> dict[str, Any]:
+        ways = [[Fraction(self.ways[p, b]) for b in POINTS] for p in POINTS]
+        return self._game.data() | {"sequences": Fraction(self.sequences), "ways": ways}
+
+
+def final_totals(
+    shoe: Shoe | None = None, rules: Rules | None = None, *, player: Cards = (), banker: Cards = ()
+) -> FinalTotals:
+    """The exact odds of each pair of final totals."""
+    game = Game.of(shoe, rules, player, banker)
+    return FinalTotals(ways_by(game, "player.total", "banker.total"), game)
