@@ -91,13 +91,10 @@ def burn_and_cut(
     first_coup = {points: odds(shoe.without([card_of(points)]), None, rules) for points in shown}
     full_shoe = odds(shoe, None, rules)
 
-    moments, typical = Moments(), None
+    moments = Moments()
     for dealt in run:
         coups = np.bincount(dealt.shoe)
-        last, weights = _last_coups(dealt, shoe.size - run.procedure.cut_card)
-        first = weights > 0
-        typical = typical or round(weights[first].mean())
-        weights = np.where(first, weights - typical, 1)
+        last, weights = last_coups(dealt, shoe.size - run.procedure.cut_card)
         unseen, values = run.unseen(dealt, last), {"coups": coups}
         for name, bet in main_bets(rules).items():
             excess = -run.returns(bet, unseen) - float(full_shoe[name].house_edge)
@@ -107,14 +104,16 @@ def burn_and_cut(
     return BurnAndCut(first_coup, moments.ratio("coups"), effects, full_shoe, run)
 
 
-def _last_coups(dealt: Dealt, cut: int) -> tuple[Array, Array]:
-    """The coups from the first that starts within five cards of the cut card.
+def last_coups(dealt: Dealt, cut: int) -> tuple[Array, Array]:
+    """A few coups from each shoe, and weights that make their excess edge stand for the shoe's.
 
-    That one gets its number in the shoe, and later ones 0. The edge is a martingale, so that
-    coup's excess over the full shoe's edge stands for all before it; and since the excess has
-    mean zero, any constant can be taken from its weight. Both steps remove noise and no signal.
+    The edge on the unseen cards is a martingale. So the first coup to start within five cards of
+    the cut card, weighted by its number, stands for all up to it; and since its excess has mean
+    zero, any constant can be taken from that weight. Both steps remove noise and no signal.
+    Later coups count once each.
     """
     last = np.flatnonzero(dealt.start >= cut - 5)
     shoe = dealt.shoe[last]
-    number = last - np.searchsorted(dealt.shoe, shoe) + 1
-    return last, np.where(np.diff(shoe, prepend=-1) > 0, number, 0)
+    number = last - np.searchsorted(dealt.shoe, shoe)
+    first = np.diff(shoe, prepend=-1) > 0
+    return last, np.where(first, number - round(number[first].mean()), 1)

@@ -185,7 +185,11 @@ class Catalogue(ByName[Bet]):
         return self._game.data() | {"bets": bets}
 
 
-def catalogue(shoe: Shoe | None = None, rules: Rules | None = None) -> Catalogue:
-    """Every bet that comes with the package, by name. The shoe is for the edges that it prints."""
+def catalogue(
+    shoe: Shoe | None = None,
+    bets: BetLike | Iterable[BetLike] | None = None,
+    rules: Rules | None = None,
+) -> Catalogue:
+    """Bets by name: by default, all that come with the package. The shoe is for their edges."""
     game = Game.of(shoe, rules)
-    return Catalogue(all_bets(game.rules).values(), game)
+    return Catalogue(find_bets(all_bets(game.rules) if bets is None else bets, game.rules), game)

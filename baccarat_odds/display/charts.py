@@ -1,7 +1,10 @@
 """Charts. Colour never carries a meaning alone: labels, markers or hatching repeat it."""
 
+import html
 import io
+import re
 import textwrap
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -28,13 +31,20 @@ class Chart(Figure):
         return out.getvalue()
 
 
-def svg(chart: Figure) -> str:
-    """Repeatable markup to put inline in a page."""
+def svg(chart: Figure, name: str) -> str:
+    """Repeatable markup to put inline in a page. `name` keeps its ids apart from other charts'."""
     out = io.StringIO()
-    with matplotlib.rc_context({"svg.hashsalt": chart.get_label()}):
-        blank = dict.fromkeys(["Date", "Creator", "Format", "Type"])
-        chart.savefig(out, format="svg", metadata=blank)
-    return out.getvalue()[out.getvalue().index("<svg") :]
+    settings = matplotlib.rc_context({"svg.hashsalt": name, "svg.fonttype": "none"})
+    with settings, warnings.catch_warnings(action="ignore"):  # the browser has fonts that we lack
+        chart.savefig(
+            out, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
+        )
+    markup = out.getvalue()[out.getvalue().index("<svg") :]
+    markup = re.sub(
+        r"<[^>]*>", lambda tag: re.sub(r' id="|href="#|url\(#', rf"\g<0>{name}-", tag[0]), markup
+    )
+    opening = f'<svg role="img" aria-label="{html.escape(chart.get_label())}"'
+    return opening + re.sub(r' xmlns(:\w+)?="[^"]*"', "", markup[len("<svg") :], count=2)
 
 
 def _literal(text: str, width: int = 200) -> str:
@@ -43,7 +53,7 @@ def _literal(text: str, width: int = 200) -> str:
 
 def _axes(title: str, note: str, x: str, y: str, height: float = 3.8) -> tuple[Chart, Axes]:
     chart = Chart(figsize=(6.4, height), layout="constrained")
-    chart.set_label(title)
+    chart.set_label(printable(title))
     chart.suptitle(_literal(title, 62), x=0.02, ha="left", fontweight="bold", fontsize=11.5)
     chart.supxlabel(_literal(note, 100), x=0.02, ha="left", fontsize=8, color="#444444")
     axes = chart.add_subplot(xlabel=_literal(x), ylabel=_literal(y))

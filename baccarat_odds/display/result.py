@@ -84,8 +84,9 @@ class Result(ABC):
         if format == "xlsx":
             content = sheets.xlsx(self._tables_as(format), read_digits(digits))
         else:
-            start = '<meta charset="utf-8">\n' if format == "html" else ""
-            content = (start + self.render(format, digits=digits)).encode()
+            text = self.render(format, digits=digits)
+            fragment = format == "html" and text.startswith("<div")
+            content = ('<meta charset="utf-8">\n' * fragment + text).encode()
         write_files({Path(path): content})
 
     def __repr__(self) -> str:

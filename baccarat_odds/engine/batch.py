@@ -21,7 +21,7 @@ from .layout import NO_CARD, Array
 from .weights import Polynomial, integer_type
 
 _DEGREES = range(7)
-_CHUNK = 776  # shoes at a time; a power of two would make rows collide in the processor's cache
+_CHUNK = 1032  # shoes at a time; a power of two would make rows collide in the processor's cache
 _SLAB = 16 * _CHUNK  # shoes in one thread's task
 
 Half = tuple[int, ...]  # how many cards of each of five values

@@ -1,0 +1,1 @@
+"""Documents made of many results: the published tables and the math report."""

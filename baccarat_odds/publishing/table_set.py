@@ -1,0 +1,144 @@
+"""The published set: each page as Markdown, with the same figures as exact CSV and JSON."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ..analyses.closed_form import formula
+from ..analyses.draw_chart import drawing_rules
+from ..analyses.house_edges import catalogue, odds
+from ..analyses.removal_effects import removal
+from ..analyses.strategy.chemin import chemin_de_fer
+from ..analyses.strategy.two_players import banque
+from ..analyses.totals import final_totals
+from ..bets.catalogue import MAIN_BETS, side_bets
+from ..display.progress import progress
+from ..display.result import Result, Tables
+from ..display.table import Table, records
+from ..game.errors import InputError, quoted
+from ..game.files import FilePath, write_files
+from ..game.rules import STANDARD, rules_data
+from ..game.shoe import Shoe
+from . import surveys
+
+SHOES = {"eight": Shoe(8), "six": Shoe(6)}
+
+_INDEX = """\
+# Baccarat tables
+
+Every figure here is exact, and rounded once for display. Combinations count ordered sequences of
+six cards. The CSV and JSON files hold the same figures as fractions.
+
+`baccarat-odds tables` writes this folder, and `baccarat-odds tables --check` verifies it.
+
+| Page | Exact data |
+|---|---|
+"""
+
+
+@dataclass(frozen=True)
+class _Page:
+    name: str
+    title: str
+    content: Result
+    preface: Sequence[Table] = ()  # for the Markdown page only
+
+
+def _of_tables(tables: Sequence[Table], shoes: str) -> Result:
+    listed = [{"title": t.title, "notes": t.footer, "rows": records(t)} for t in tables]
+    context = {"shoe": {"description": shoes}, "rules": rules_data(STANDARD)}
+    return Tables(tables, context | {"tables": listed})
+
+
+def _of_results(results: dict[str, Result], *, by_shoe: bool = True) -> Result:
+    """Several results on one page. In JSON each keeps its own document."""
+    tables = [
+        replace(table, title=f"{table.title} ({name} decks)") if by_shoe else table
+        for name, result in results.items()
+        for table in result._tables()
+    ]
+    documents: dict[str, Any] = {name: result.to_dict() for name, result in results.items()}
+    shared = next(iter(documents.values()))
+    shoe = {"description": "eight and six decks"} if by_shoe else shared["shoe"]
+    return Tables(tables, {"shoe": shoe, "rules": shared["rules"], "results": documents})
+
+
+def _pages() -> Iterator[_Page]:
+    shoes, both = list(SHOES.values()), "eight and six decks"
+    for name, shoe in SHOES.items():
+        yield _Page(
+            f"{name}-deck", f"{name.title()}-deck baccarat", odds(shoe), [surveys.outcomes(shoe)]
+        )
+    yield _Page("drawing-rules", "The drawing rules", drawing_rules())
+    by_decks = _of_tables([surveys.edges_by_decks()], "1 to 12 decks, and infinite")
+    yield _Page("edges-by-decks", "Edges by number of decks", by_decks)
+    by_pays = _of_tables(list(surveys.edges_by_pays(shoes)), both)
+    yield _Page("edges-by-pays", "Edges by commission and Tie pay", by_pays)
+    totals = _of_results({name: final_totals(shoe) for name, shoe in SHOES.items()})
+    yield _Page("final-totals", "Final totals", totals)
+    sizes = _of_tables(
+        [table for shoe in shoes for table in surveys.naturals_and_cards(shoe)], both
+    )
+    yield _Page("naturals-and-cards", "Naturals and cards per coup", sizes)
+    starts = _of_tables(list(map(surveys.starting_totals, shoes)), both)
+    yield _Page("starting-totals", "Odds by starting totals", starts)
+    for name, shoe in SHOES.items():
+        yield _Page(f"side-bets-{name}-deck", f"Side bets, {name} decks", odds(shoe, side_bets()))
+    yield _Page("catalogue", "The bets: rules, pays and sources", catalogue())
+    forms = _of_results({bet: formula(bet) for bet in MAIN_BETS}, by_shoe=False)
+    yield _Page("formulas", "The main bets in closed form", forms)
+    counted = (*MAIN_BETS, "dragon-7", "panda-8")
+    effects = _of_results({bet: removal(bet) for bet in counted}, by_shoe=False)
+    yield _Page("effects-of-removal", "Effects of removal", effects)
+    chemin, two_hands = list(map(chemin_de_fer, shoes)), list(map(banque, shoes))
+    yield _Page("chemin-de-fer", "Chemin de fer", _of_results(dict(zip(SHOES, chemin))))
+    yield _Page("banque", "Baccarat banque", _of_results(dict(zip(SHOES, two_hands))))
+    games = _of_tables([surveys.three_games(shoes, chemin, two_hands)], both)
+    yield _Page("three-games", "The three games side by side", games)
+
+
+def _files(folder: Path) -> dict[Path, bytes]:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{quoted(folder, 200)} is a file. Name a folder for the tables.")
+    texts = {"README.md": _INDEX}
+    with progress("Working out the tables", None) as report:
+        for done, page in enumerate(_pages()):
+            parts = [Tables(page.preface, {})] * bool(page.preface) + [page.content]
+            body = "\n".join(part.render("markdown") for part in parts)
+            texts[f"{page.name}.md"] = f"# {page.title}\n\n{body}"
+            texts |= {f"{page.name}.{kind}": page.content.render(kind) for kind in ("csv", "json")}
+            links = f"[CSV]({page.name}.csv), [JSON]({page.name}.json)"
+            texts["README.md"] += f"| [{page.title}]({page.name}.md) | {links} |\n"
+            report(done)
+    return {folder / name: text.encode() for name, text in texts.items()}
+
+
+def write_tables(folder: FilePath = "tables") -> list[Path]:
+    """Write the published set, and return its files. A failed write leaves the old files whole."""
+    folder = Path(folder).expanduser()
+    files = _files(folder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Cannot make the folder {quoted(folder, 200)}: {error.strerror}. Choose another --out."
+        ) from None
+    write_files(files)
+    return list(files)
+
+
+def check_tables(folder: FilePath = "tables") -> list[Path]:
+    """The files of the published set that are missing from a folder, or differ in any byte."""
+
+    def differs(path: Path, content: bytes) -> bool:
+        try:
+            return path.read_bytes() != content
+        except OSError:
+            return True
+
+    return [
+        path
+        for path, content in _files(Path(folder).expanduser()).items()
+        if differs(path, content)
+    ]

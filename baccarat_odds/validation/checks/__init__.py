@@ -1,0 +1,1 @@
+"""The checks. Each takes evidence a block at a time, and gives findings at the end."""

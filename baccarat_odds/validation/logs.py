@@ -1,0 +1,197 @@
+"""Reading one log: choose its layout, settle its columns, and stream its evidence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from os import PathLike
+from typing import Any
+
+from ..game.errors import InputError, listed, plural, quoted
+from ..game.rules import Drawing
+from .headless import name_columns
+from .reading import cells
+from .reading.blocks import Block, Layout, Skips
+from .reading.columns import Plan, plan_columns
+from .reading.evidence import Decoder, Evidence
+from .reading.options import AmbiguityError, Options
+from .reading.sources import name_of, opened
+from .reading.tallies import Tally, pivoted, read_tallies
+
+_MOST_LOST = 0.05  # of the rows, before the log is refused as not understood
+
+
+@dataclass
+class Log:
+    """One source, and how it was read."""
+
+    source: Any
+    options: Options
+    drawing: Drawing
+    layout: str = "empty"
+    unit: str = "line"
+    plan: Plan = field(default_factory=lambda: Plan({}, {}))
+    skips: Skips = field(default_factory=Skips)
+    rows: int = 0
+    passed_over: list[str] = field(default_factory=list)  # other sheets or lists with coups
+
+    @property
+    def name(self) -> str:
+        return name_of(self.source)
+
+    @property
+    def is_file(self) -> bool:
+        return isinstance(self.source, str | PathLike)
+
+    def read(self) -> Iterator[Tally | tuple[Evidence, bool]]:
+        """A tally, or blocks of evidence with whether each may be cut short."""
+        with opened(self.source) as layouts:
+            layout = self._choose(layouts)
+            if layout is None:
+                return
+            self.layout, self.unit = layout.description, layout.unit
+            blocks = layout.blocks(False, self.skips)
+            start = list(islice(blocks, 2))
+            summary, self.plan = self._settle(start)
+            if self.plan.strength == 1:
+                yield read_tallies(
+                    summary or chain(start, blocks), self.plan, self.options, self.skips
+                )
+                return
+            decoder = Decoder(self.plan, self.options, self.drawing, self.skips)
+            for block in chain(start, blocks):
+                self._add_late_columns(block)
+                evidence = decoder.decode(block)
+                self.rows += len(evidence)
+                self._check_understood(decoder)
+                yield evidence, block.open_end
+            for heading, (count, line, text) in decoder.unreadable.items():
+                self.plan.notes.append(
+                    f"{plural(count, 'cell')} in {quoted(heading)} could not be read, first {text} "
+                    f"at {self.unit} {line:,}. The rest of such a row is used where it can be."
+                )
+
+    def _choose(self, layouts: list[Layout]) -> Layout | None:
+        """The layout that reads the most, and the best evidence, from a sample."""
+        scores: dict[Layout, tuple[int, int, int]] = {}
+        errors: list[tuple[tuple[bool, int], InputError]] = []
+        for layout in layouts:
+            skips, start = Skips(), []
+            try:
+                start = list(islice(layout.blocks(True, skips), 2))
+                if not any(any(map(str.strip, c)) for b in start for c in b.columns.values()):
+                    if any(block.headed and len(block.columns) > 1 for block in start):
+                        scores[layout] = (0, 0, 0)  # a header and no rows
+                    continue
+                _, plan = self._settle(start)
+                coups = 1
+                if plan.strength > 1:
+                    decoder = Decoder(plan, self.options, self.drawing, skips)
+                    coups = sum(len(decoder.decode(block)) for block in start)
+                strength = plan.strength if coups > skips.lost else 0
+                scores[layout] = (strength, coups, len(plan.roles))
+            except InputError as error:
+                width = max((len(block.columns) for block in start), default=0)
+                errors.append(((isinstance(error, AmbiguityError), width), error))
+        best = max(scores, key=scores.__getitem__, default=None)
+        worst = max(errors, key=lambda entry: entry[0], default=None)
+        if worst and (best is None or (worst[0][0] and not scores[best][0])):
+            raise worst[1]
+        if best is None or scores[best] == (0, 0, 0):
+            return None
+        self.passed_over = [
+            layout.description
+            for layout, (strength, coups, _) in scores.items()
+            if layout.unit != "line"
+            and strength > 1
+            and coups > 3
+            and layout != best
+            and not (
+                layout.description.startswith(best.description)
+                or best.description.startswith(layout.description)
+            )
+        ]
+        return best
+
+    def _settle(self, start: list[Block]) -> tuple[list[Block], Plan]:
+        """The plan for a log's first blocks; and, if it is a summary, the block to read instead."""
+        names = dict.fromkeys(name for block in start for name in block.columns)
+        first = start[0]
+        if sum(len(block.lines) for block in start) < 5_000:
+            blank = {id(block): [""] * len(block.lines) for block in start}
+            merged = {n: [t for b in start for t in b.columns.get(n, blank[id(b)])] for n in names}
+            first = Block(dict(merged), [n for b in start for n in b.lines], first.headed)
+        summary = pivoted(first, self.options)
+        if summary is not first:
+            return [summary], plan_columns(summary, Options(labels=self.options.labels))
+        plan = plan_columns(first, self.options)
+        if not first.headed and not self.options.in_order and not self.options.by_role:
+            plan = name_columns(first, plan, self.options, self.drawing)
+        if not plan.strength:
+            raise _not_recognised(plan)
+        return [], plan
+
+    def _add_late_columns(self, block: Block) -> None:
+        """Columns that were missing or blank at first may have values now."""
+        plan = self.plan
+        unknown = block.columns.keys() - plan.roles.values()
+        late = [n for n in unknown if not (n in plan.columns and plan.columns[n].values)]
+        if not self.options.in_order and any(
+            not cells.is_blank(text) for name in late for text in set(block.columns[name])
+        ):
+            later = plan_columns(block, self.options)
+            plan.columns |= {name: later.columns[name] for name in late}
+            plan.roles |= {
+                r: n for r, n in later.roles.items() if n in late and r not in plan.roles
+            }
+
+    def _check_understood(self, decoder: Decoder) -> None:
+        if self.skips.lost > max(5, _MOST_LOST * self.rows):
+            seen = [
+                f"{text} in {quoted(name)}" for name, (_, _, text) in decoder.unreadable.items()
+            ]
+            raise AmbiguityError(
+                f"{self.skips.lost:,} rows could not be read, against {self.rows:,} that could "
+                f"({listed(seen or self.skips.reasons)}). Leaving them out could frame a correct "
+                "simulator. Say what the values mean with --labels (VALUE=tie, VALUE=skip), or "
+                "which columns to read with --columns."
+            )
+
+    def account(self) -> dict[str, Any]:
+        """How the log was read."""
+        used = self.plan.roles.values()
+        return {
+            "source": self.name,
+            "layout": self.layout,
+            "columns": dict(self.plan.roles),
+            "unused_columns": [name for name in self.plan.columns if name not in used],
+            "skipped": [
+                {"reason": reason, "rows": count, "first": f"{self.unit} {line:,}"}
+                for reason, (count, line) in self.skips.reasons.items()
+            ],
+            "notes": self.plan.notes
+            + [f"Not read, though it also holds coups: {p}." for p in self.passed_over],
+        }
+
+
+def _not_recognised(plan: Plan) -> InputError:
+    columns = [column for column in plan.columns.values() if column.values]
+    named = [c for c in columns if c.name.has("result", "win") and not c.name.has("other")]
+    for column in named or columns:
+        known = [text for text in column.values if cells.winner(column.options.label(text)) >= 0]
+        if len(column.values) <= 6 and (
+            named or known or (len(columns) < 3 and len(column.values) == 3)
+        ):
+            values = sorted(column.values.keys() - known)[:3]
+            example = ",".join(
+                f"{v.strip()[:20]}={w}" for v, w in zip(values, ("player", "banker", "tie"))
+            )
+            return AmbiguityError(
+                f"Column {quoted(column.heading)} holds {listed(map(quoted, sorted(column.values)))}, "
+                "and simulators do not agree on which winner each means. Say so with --labels, in "
+                f"the form {quoted(example, 100)}."
+            )
+    return InputError(
+        "No column holds winners, totals, cards or counts that can be recognised. Seen: "
+        f"{', '.join(column.seen() for column in columns[:6]) or 'nothing'}. Name the columns with "
+        "--columns (such as winner=Result), and coded winners with --labels."
+    )

@@ -1,0 +1,126 @@
+"""`deal` and `vectors`: correct coups to test against."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..analyses.game import Game
+from ..display.progress import progress
+from ..display.result import Result, Tables
+from ..display.table import Table
+from ..engine.dealer import Dealt, deal_shoes, read_seed
+from ..engine.layout import BANKER, NO_CARD, PLAYER, dealt_in_order, hands_at, totals_of, winners_of
+from ..game.cards import POINTS, WINNERS, total, winner_of
+from ..game.numbers import whole
+from ..game.procedure import Procedure, procedure_for
+from ..game.rules import Rules, drawing_text, rules_data, rules_or_default
+from ..game.shoe import Shoe, detail, kinds
+
+MAX_COUPS = 10**12
+
+
+class DealtCoup(NamedTuple):
+    """A row of the reference log. Cards are text such as "Kh 4d", in the order dealt."""
+
+    shoe: int
+    coup: int
+    player_cards: str
+    banker_cards: str
+    player_total: int
+    banker_total: int
+    winner: str
+
+
+_CASE_KEYS = ("cards", *DealtCoup._fields[2:])
+
+
+def deal(
+    coups: int,
+    shoe: Shoe | None = None,
+    rules: Rules | None = None,
+    procedure: Procedure | None = None,
+    *,
+    seed: int = 0,
+) -> Iterator[DealtCoup]:
+    """Stream correct coups, dealt by the casino's procedure. pandas.DataFrame takes them as they are.
+
+    A seed always gives the same coups, and asking for more only adds to them.
+    """
+    game = Game.of(shoe, rules)
+    count = whole(coups, "the number of coups", 1, MAX_COUPS)
+    procedure = procedure_for(game.shoe, procedure)
+    batches = deal_shoes(game.shoe, game.rules.drawing, procedure, read_seed(seed), count)
+    return _rows(batches, game, count)
+
+
+def _rows(batches: Iterator[Dealt], game: Game, count: int) -> Iterator[DealtCoup]:
+    names = np.array([str(card) for card in kinds(detail(game.shoe))], object)
+    thirds = np.append(" " + names, "")
+    shoes = done = 0
+    with progress("Dealing", count) as report:
+        for dealt in batches:
+            dealt = Dealt(
+                dealt.cards, dealt.points, dealt.shoe[: count - done], dealt.start[: count - done]
+            )
+            cards, seats = (
+                dealt.six(dealt.cards),
+                dealt_in_order(game.rules.drawing, dealt.six(dealt.points)),
+            )
+            player_drew, banker_drew = seats[PLAYER[2]] != NO_CARD, seats[BANKER[2]] != NO_CARD
+            player_third = np.where(player_drew, cards[4], NO_CARD)
+            banker_third = np.where(banker_drew, np.where(player_drew, cards[5], cards[4]), NO_CARD)
+            totals = totals_of(seats, PLAYER), totals_of(seats, BANKER)
+            number = np.arange(len(dealt.shoe))
+            endless = game.shoe.replacement
+            columns = (
+                np.ones_like(number) if endless else dealt.shoe + shoes + 1,
+                number + 1 + (done if endless else -np.searchsorted(dealt.shoe, dealt.shoe)),
+                names[cards[0]] + thirds[cards[2]] + thirds[player_third],
+                names[cards[1]] + thirds[cards[3]] + thirds[banker_third],
+                *totals,
+                np.array(WINNERS, object)[winners_of(*totals)],
+            )
+            yield from map(DealtCoup, *(column.tolist() for column in columns))
+            shoes, done = shoes + len(dealt.cards), done + len(number)
+            report(done)
+            if done == count:
+                return
+
+
+def vectors(rules: Rules | None = None) -> Result:
+    """Test cases that cover every cell of the drawing table, for a simulator in any language.
+
+    Each has six cards' points in dealing order, and the hands, totals and winner that they give.
+    """
+    rules = rules_or_default(rules)
+    cases = []
+    for number, (player, banker, fifth) in enumerate(product(POINTS, repeat=3)):
+        # Vary the cards that do not decide the cell, so that reading the wrong one shows.
+        second, fourth, sixth = (
+            (number * 3 + player) % 10,
+            (number * 7 + banker + 1) % 10,
+            (number * 9 + player + 4) % 10,
+        )
+        if fifth == (player + banker) % 10 or max(player, banker) < 8:
+            cases.append(
+                ((player - second) % 10, (banker - fourth) % 10, second, fourth, fifth, sixth)
+            )
+    seats = dealt_in_order(rules.drawing, np.array(cases, np.int8).T)
+
+    documents: list[dict[str, Any]] = []
+    for number, case in enumerate(cases):
+        hands = hands_at(seats, number)
+        totals = total(hands[0]), total(hands[1])
+        documents.append(dict(zip(_CASE_KEYS, (case, *hands, *totals, winner_of(*totals)))))
+    rows = [
+        [
+            " ".join(map(str, value)) if isinstance(value, tuple) else value
+            for value in case.values()
+        ]
+        for case in documents
+    ]
+    columns = [key.replace("_", " ").capitalize() for key in _CASE_KEYS]
+    table = Table("Test vectors", columns, rows, drawing_text(rules))
+    return Tables([table], {"shoe": None, "rules": rules_data(rules), "cases": documents})
