@@ -79,7 +79,7 @@ class Count(Result):
         if self.tags is None or self.trigger is None:
             suggested = ",".join(map(str, self.suggested_tags))
             notes = [
-                "Perfect play bets whenever the exact edge is the bettor's: no count can do better.",
+                "Perfect play bets whenever the exact edge is the bettor's: no count does better.",
                 f"Suggested tags for points 0-9: {suggested} ({fit}).",
             ]
         else:

@@ -37,7 +37,8 @@ class BurnAndCut(Result):
 
     def _tables(self) -> list[Table]:
         run, names = self._run, [name.title() for name in MAIN_BETS]
-        simulated: list[list[Cell]] = [["Coups per shoe", Figure(self.coups_per_shoe, 3)]] + [
+        simulated: list[list[Cell]] = [["Coups per shoe", Figure(self.coups_per_shoe, 3)]]
+        simulated += [
             [f"Cut card's effect on the {name.title()} edge", percent(effect, 6)]
             for name, effect in self.cut_card_effect.items()
         ]

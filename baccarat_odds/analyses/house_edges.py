@@ -144,7 +144,7 @@ class Catalogue(ByName[Bet]):
         edges = self._edges()
         rows: list[list[Cell]] = []
         for name, bet in self.items():
-            about = [percent(edges[name]), self._source(bet)]
+            about: list[Cell] = [percent(edges[name]), self._source(bet)]
             rows += [[name, line.label, line.when, pays(line.pays), *about] for line in bet.lines]
         columns = ["Bet", "Rule", "When", "Pays", "House edge", "Source"]
         return [Table("Bets", columns, rows, str(self._game), self._notes(edges))]
@@ -158,8 +158,11 @@ class Catalogue(ByName[Bet]):
         rows: list[list[Cell]] = []
         for name, bet in self.items():
             for n, line in enumerate(bet.lines):
-                about = [percent(edges[name]), f"[{sources.index(self._source(bet)) + 1}]"]
-                rule = [line.label, pays(line.pays)]
+                about: list[Cell] = [
+                    percent(edges[name]),
+                    f"[{sources.index(self._source(bet)) + 1}]",
+                ]
+                rule: list[Cell] = [line.label, pays(line.pays)]
                 rows.append([None, *rule, None, None] if n else [name, *rule, *about])
         notes = [*self._notes(edges), *(f"[{n}] {text}" for n, text in enumerate(sources, 1))]
         columns = ["Bet", "Rule", "Pays", "House edge", "Source"]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ..bets.bet import line_met
 from ..bets.catalogue import BetLike, find_bet
 from ..display.result import Result
-from ..display.table import Table, percent
+from ..display.table import Cell, Table, percent
 from ..game.rules import Rules
 from ..game.shoe import BY_CARD, BY_POINTS, BY_RANK, Shoe, counts_by, kinds
 from .game import Game
@@ -51,7 +51,7 @@ class Removal(Result):
 
     def _tables(self) -> list[Table]:
         def table(kind: str, effects: dict[str, Fraction | None], note: str) -> Table:
-            rows = [
+            rows: list[list[Cell]] = [
                 [card, percent(e, 5), percent(None if e is None else self.house_edge - e)]
                 for card, e in effects.items()
             ]

@@ -18,10 +18,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if not words or (words[0].startswith("-") and words[0] not in ("--help", "-h")):
         words.insert(0, "odds")
     try:
-        from .commands import app
+        from .commands import build_app
 
+        app = build_app(words[0])
         with warnings.catch_warnings():
-            warnings.showwarning = lambda text, *_: print(f"Warning: {text}", file=sys.stderr)  # type: ignore[assignment]
+            warnings.showwarning = lambda text, *_: print(f"Warning: {text}", file=sys.stderr)
             app(words, prog_name="baccarat-odds")
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)

@@ -11,6 +11,7 @@ import typer
 
 import baccarat_odds
 
+from ..analyses.house_edges import left_out_notes
 from ..bets.catalogue import MAIN_BETS, all_bets
 from ..game.errors import InputError, choose, quoted
 from ..game.files import replacing
@@ -21,14 +22,7 @@ from .options import Held, Output, OwnBets, Seed, Text, option, with_groups
 
 api: Any = baccarat_odds  # which reads numbers given as text, whatever its annotations say
 
-app = typer.Typer(
-    help="Exact baccarat odds. With no command it prints the eight-deck odds.",
-    epilog="Exit codes: 0 fine; 1 a check failed; 2 bad input; 3 too little data to judge.",
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+_COMMANDS: dict[str, Callable[..., None]] = {}
 
 BetName = Annotated[Text, typer.Argument(metavar="BET", help="A bet's name.", show_default=False)]
 BetNames = Annotated[
@@ -39,7 +33,23 @@ Uses = Annotated[str, option("total|cards", "What this side tells apart. Default
 
 
 def command(name: str) -> Callable[[Callable[..., None]], Any]:
-    return lambda function: app.command(name)(with_groups(function))
+    return lambda function: _COMMANDS.setdefault(name, function)
+
+
+def build_app(first_word: str) -> typer.Typer:
+    """The application. If a subcommand is named, start-up does not pay for building the rest."""
+    app = typer.Typer(
+        callback=lambda: None,
+        help="Exact baccarat odds. With no command it prints the eight-deck odds.",
+        epilog="Exit codes: 0 fine; 1 a check failed; 2 bad input; 3 too little data to judge.",
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
+        app.command(name)(with_groups(_COMMANDS[name]))
+    return app
 
 
 @command("odds")
@@ -64,12 +74,9 @@ def odds(
         names = [*all_bets(rules), *own.names, *(names or ())]
     bets = own.choose(names or own.names or MAIN_BETS, rules)
     result = api.odds(shoe, bets, rules, **held, stake=stake, chip=chip, skip_unknown=everything)
-    if result.left_out:
-        print(
-            f"Left out {len(result.left_out)} bets that read ranks or suits which the shoe does not know: {', '.join(result.left_out)}.",
-            file=sys.stderr,
-        )
     output.show(result)
+    if result.left_out and (output.format not in (None, "text") or output.path):
+        print(*left_out_notes(result.left_out), file=sys.stderr)
 
 
 @command("rules")
@@ -242,7 +249,7 @@ def validate(
     counts = _given(banker_wins=banker_wins, player_wins=player_wins, ties=ties)
     if bool(files) == bool(counts):
         raise InputError(
-            "Give either log files (- is standard input), or --banker-wins, --player-wins and --ties."
+            "Give log files (- is standard input), or else --banker-wins, --player-wins and --ties."
         )
     settings = _given(columns=columns, labels=labels, coups=coups, alpha=alpha, min_coups=min_coups)
     logs = [Path(name) if name != "-" else name for name in files or ()]

@@ -63,7 +63,7 @@ def _rules(
     tie_pays: Annotated[Text, option("PAY", "As in 8 or 9:1. Default 8.")] = None,
     rules: Annotated[Text, option("FILE.toml", "House rules; the two above override them.")] = None,
 ) -> Rules:
-    pays = {"commission": commission, "tie_pays": tie_pays}
+    pays: dict[str, Any] = {"commission": commission, "tie_pays": tie_pays}
     base = STANDARD if rules is None else Rules.from_file(rules)
     return Rules(**rules_data(base) | {key: pay for key, pay in pays.items() if pay is not None})
 

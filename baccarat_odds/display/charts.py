@@ -43,7 +43,7 @@ def svg(chart: Figure, name: str) -> str:
     markup = re.sub(
         r"<[^>]*>", lambda tag: re.sub(r' id="|href="#|url\(#', rf"\g<0>{name}-", tag[0]), markup
     )
-    opening = f'<svg role="img" aria-label="{html.escape(chart.get_label())}"'
+    opening = f'<svg role="img" aria-label="{html.escape(str(chart.get_label()))}"'
     return opening + re.sub(r' xmlns(:\w+)?="[^"]*"', "", markup[len("<svg") :], count=2)
 
 

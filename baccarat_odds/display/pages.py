@@ -3,8 +3,9 @@
 import html
 import re
 import textwrap
+import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import chain, count, zip_longest
 
 from .table import Table, printable
 
@@ -28,7 +29,7 @@ def _fit(table: Table, rows: list[list[str]], width: int) -> Iterator[dict[int, 
         return
     heading = [max(map(len, name.split()), default=1) for name in table.columns]
     least = [
-        max(heading[c], full[c] if table.is_numeric(c) else min(full[c], _NARROWEST_TEXT))
+        max(heading[c], full[c] if table.numeric[c] else min(full[c], _NARROWEST_TEXT))
         for c in columns
     ]
     two_lines = [
@@ -54,31 +55,26 @@ def _wrap(text: str, width: int) -> str:
     return textwrap.fill(text, width, break_on_hyphens=False) if len(text) > width else text
 
 
-def _tabulate(rows: list[list[str]], headings: list[str], right: list[bool], style: str) -> str:
-    import tabulate
+def _text_row(table: Table, cells: Sequence[str], panel: dict[int, int]) -> list[str]:
+    """A row's lines. tabulate could do this, but would add a fifth to the start-up time."""
 
-    align = ["right" if numeric else "left" for numeric in right] if rows else None
-    # Left to itself, tabulate turns long numbers into floats and pads every heading.
-    padding, tabulate.MIN_PADDING = tabulate.MIN_PADDING, 0  # type: ignore[attr-defined]
-    try:
-        return tabulate.tabulate(rows, headings, style, colalign=align, disable_numparse=True)
-    finally:
-        tabulate.MIN_PADDING = padding  # type: ignore[attr-defined]
+    def padded(text: str, column: int) -> str:
+        wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
+        return (text.rjust if table.numeric[column] else text.ljust)(panel[column] - wide)
+
+    wrapped = [_wrap(cells[column], width).split("\n") for column, width in panel.items()]
+    lines = zip_longest(*wrapped, fillvalue="")
+    return [(" " * _GAP).join(map(padded, line, panel)) for line in lines]
 
 
 def text(tables: Sequence[Table], digits: int | None) -> str:
     blocks = []
     for table in tables:
-        rows = table.shown(digits)
-        panels = [
-            _tabulate(
-                [[_wrap(row[c], width) for c, width in panel.items()] for row in rows],
-                [_wrap(table.columns[c], width) for c, width in panel.items()],
-                [table.is_numeric(c) for c in panel],
-                "simple",
-            )
-            for panel in (_fit(table, rows, WIDTH) if rows else ())
-        ]
+        rows, panels = table.shown(digits), []
+        for panel in _fit(table, rows, WIDTH) if rows else ():
+            rule = ["-" * panel.get(column, 0) for column in range(len(table.columns))]
+            lines = (_text_row(table, cells, panel) for cells in (table.columns, rule, *rows))
+            panels.append("\n".join(chain.from_iterable(lines)))
         body = ["\n\n".join(panels)] if panels else []
         notes = [_wrap(note, WIDTH) for note in table.footer]
         blocks.append("\n".join([_wrap(printable(table.title), WIDTH), *body, *notes]))
@@ -90,14 +86,21 @@ def markdown_text(text: str) -> str:
     return re.sub(r"^[#+=-](?=\D|$)|(?<=\s)#(?=#*$)", r"\\\g<0>", text)
 
 
+def _sides(table: Table) -> list[str]:
+    return ["right" if numeric else "left" for numeric in table.numeric]
+
+
 def markdown(tables: Sequence[Table], digits: int | None) -> str:
+    from tabulate import tabulate
+
     blocks = []
     for table in tables:
         blocks.append(f"## {markdown_text(table.title)}")
         if table.rows:
             rows = [[c if c == "-" else markdown_text(c) for c in r] for r in table.shown(digits)]
-            right = [table.is_numeric(c) for c in range(len(table.columns))]
-            blocks.append(_tabulate(rows, list(map(markdown_text, table.columns)), right, "pipe"))
+            headings, sides = list(map(markdown_text, table.columns)), _sides(table)
+            # Left to itself, tabulate turns long numbers into six-digit floats.
+            blocks.append(tabulate(rows, headings, "pipe", colalign=sides, disable_numparse=True))
         blocks += map(markdown_text, table.footer)
     return "\n\n".join(blocks) + "\n"
 
@@ -110,7 +113,7 @@ def html_text(text: str) -> str:
 def html_tables(tables: Sequence[Table], digits: int | None) -> str:
     lines = []
     for table in tables:
-        sides = ["right" if table.is_numeric(c) else "left" for c in range(len(table.columns))]
+        sides = _sides(table)
 
         def row(tag: str, cells: Sequence[str], sides: list[str] = sides) -> str:
             pattern = '<{0} class="{1}" style="text-align:{1}">{2}</{0}>'
@@ -157,7 +160,7 @@ def latex(tables: Sequence[Table], digits: int | None) -> str:
         return " & ".join(cells[c].translate(_LATEX) for c in panel) + r" \tabularnewline"
 
     def specification(table: Table, rows: list[list[str]], column: int, width: int) -> str:
-        if table.is_numeric(column):
+        if table.numeric[column]:
             return "r"
         wraps = any(len(cells[column]) > width for cells in rows)
         return f"p{{{width * 0.45:.1f}em}}" if wraps else "l"
@@ -174,7 +177,7 @@ def latex(tables: Sequence[Table], digits: int | None) -> str:
             headings = [
                 r"\shortstack[%s]{%s}"  # noqa: UP031
                 % (
-                    "r" if table.is_numeric(c) else "l",
+                    "r" if table.numeric[c] else "l",
                     _wrap(table.columns[c], width).translate(_LATEX).replace("\n", r"\\"),
                 )
                 for c, width in panel.items()

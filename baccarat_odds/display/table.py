@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..game.numbers import exact_text, pay_text, rounded
@@ -78,11 +79,10 @@ class Table:
     assumptions: str = ""
     notes: Sequence[str] = ()
 
-    def column(self, index: int) -> list[Cell]:
-        return [row[index] for row in self.rows]
-
-    def is_numeric(self, index: int) -> bool:
-        return any(isinstance(cell, int | Figure) for cell in self.column(index))
+    @cached_property
+    def numeric(self) -> list[bool]:
+        """Whether each column holds numbers."""
+        return [any(isinstance(cell, int | Figure) for cell in cells) for cells in zip(*self.rows)]
 
     @property
     def footer(self) -> list[str]:
@@ -94,8 +94,8 @@ class Table:
     def data_columns(self, digits: int | None) -> dict[str, list[Cell]]:
         """Columns for programs: an exact figure gives its fraction, and beside it its decimal."""
         columns: dict[str, list[Cell]] = {}
-        for index, name in enumerate(map(key, self.columns)):
-            for number, cell in enumerate(self.column(index)):
+        for name, cells in zip(map(key, self.columns), zip(*self.rows)):
+            for number, cell in enumerate(cells):
                 for suffix, part in _data_parts(cell, digits).items():
                     columns.setdefault(name + suffix, [None] * len(self.rows))[number] = part
         return columns

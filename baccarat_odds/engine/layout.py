@@ -42,9 +42,13 @@ def points_of(kinds: Array) -> Array:
     return points
 
 
+def remainder(values: Array, divisor: Array | int) -> Array:
+    """As %, which numpy does several times more slowly."""
+    return np.asarray(values - values // divisor * divisor)
+
+
 def totals_of(cards: Array, seats: tuple[int, ...]) -> Array:
-    totals: Array = sum(points_of(cards[seat]) for seat in seats) % np.int8(10)
-    return totals
+    return remainder(np.asarray(sum(points_of(cards[seat]) for seat in seats)), 10)
 
 
 def winners_of(player_totals: Array, banker_totals: Array) -> Array:
@@ -100,7 +104,7 @@ def every_coup(next_turn: NextTurn, *, by_totals: bool = True) -> Array:
     for first, second, _ in (PLAYER, BANKER) if by_totals else (BANKER,):
         cards = np.repeat(cards, 10, axis=1)
         cards[second] = np.tile(np.arange(10, dtype=np.int8), cards.shape[1] // 10)
-        cards[first] = (cards[first] - cards[second]) % 10
+        cards[first] = remainder(cards[first] - cards[second], 10)
     return cards
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .layout import NO_CARD, Array, points_of
+from .layout import NO_CARD, Array, points_of, remainder
 
 _BLOCK = 1 << 17  # values worked out at a time, so that memory stays flat
 
@@ -27,7 +27,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": lambda *parts: reduce(np.add, parts),
     "-": np.subtract,
     "*": np.multiply,
-    "%": np.mod,
+    "%": remainder,
     "abs": np.abs,
     "first": lambda *parts: reduce(lambda later, met: (later + 1) * (met == 0), parts[::-1], 0),
 }
@@ -36,7 +36,7 @@ _BOUNDS: dict[str, Callable[[list[int]], int]] = {
     "+": sum,
     "-": sum,
     "*": lambda bounds: bounds[0] * bounds[1],
-    "%": lambda bounds: bounds[1],
+    "%": lambda bounds: bounds[1],  # its steps may wrap around, but cancel exactly
     "abs": max,
     "first": len,
 }

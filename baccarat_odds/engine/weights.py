@@ -1,5 +1,6 @@
 """Exact weights. A coup's weight depends only on how many cards of each kind it takes."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -39,15 +40,14 @@ def weigh(cards: Array, shoe: Shoe, *, given: int = 0) -> Array:
 
 def highest_first(cards: Array) -> Array:
     """Each coup's cards in an order that `weigh` accepts."""
-    return np.sort(cards, axis=0)[::-1]
-
-
-def group(keys: Array) -> tuple[Array, Array]:
-    """Number the distinct keys: the place of one example of each, and every key's number."""
-    distinct, numbers = np.unique(keys, return_inverse=True)
-    examples = np.empty(len(distinct), np.intp)
-    examples[numbers] = np.arange(len(keys))
-    return examples, numbers
+    rows = list(cards)
+    for last in range(1, len(rows)):  # an insertion sort of whole rows: far quicker than np.sort
+        for n in range(last, 0, -1):
+            rows[n - 1], rows[n] = (
+                np.maximum(*rows[n - 1 : n + 1]),
+                np.minimum(*rows[n - 1 : n + 1]),
+            )
+    return np.array(rows, cards.dtype).reshape(cards.shape)
 
 
 @dataclass(frozen=True)
@@ -59,12 +59,17 @@ class Terms:
 
     @classmethod
     def of(cls, cards: Array) -> "Terms":
-        place_values = np.array([*(7**kind for kind in range(14)), 0])  # a kind's count is a digit
-        keys = np.zeros(cards.shape[1], np.int64)
-        for row in cards:
-            keys += place_values[row]
-        examples, of_coup = group(keys)
-        return cls(highest_first(cards[:, examples]), of_coup.astype(np.int32))
+        cards = highest_first(cards)
+        # The combinatorial number system gives each sorted hand a small number of its own.
+        keys = np.zeros(cards.shape[1], np.uint16)
+        for place, row in enumerate(cards[::-1]):
+            keys += np.array([math.comb(n + place, place + 1) for n in range(15)], np.uint16)[
+                row + 1
+            ]
+        examples = np.full(int(keys.max()) + 1, -1, np.int32)
+        examples[keys] = np.arange(len(keys), dtype=np.int32)
+        numbers = np.cumsum(examples >= 0, dtype=np.int32) - 1
+        return cls(cards[:, examples[examples >= 0]], numbers[keys])
 
 
 class Polynomial:
@@ -74,7 +79,7 @@ class Polynomial:
         """`events` has each coup's event, from 0 to `size` - 1."""
         self.cards, self.size = terms.cards, size
         width = self.cards.shape[1]
-        keys = events.astype(np.int64) * width + terms.of_coup
+        keys = events.astype(np.int32 if size * width < 2**31 else np.int64) * width + terms.of_coup
         keys, self.coefficient = np.unique(keys, return_counts=True)
         self.event, self.term = np.divmod(keys, width)
 

@@ -121,7 +121,8 @@ class Report(Result):
             "--out",
             "report.html",
         ]
-        yield f"<p>With baccarat-odds {__version__}:</p>\n<pre>{html.escape(shlex.join(words))}</pre>"
+        yield f"<p>With baccarat-odds {__version__}:</p>"
+        yield f"<pre>{html.escape(shlex.join(words))}</pre>"
         for name, text in files.items():
             yield f"<p>where {name} is:</p>\n<pre>{html.escape(text)}</pre>"
 

@@ -41,7 +41,8 @@ class DealerCheck(Verdict):
             "every coup follows the rules" if self else plural(len(self.wrong_cells), "wrong cell")
         )
         notes = [
-            f"Played all {self.sequences:,} sequences of six cards, against the {drawing_text(self._rules)}."
+            f"Played all {self.sequences:,} sequences of six cards, "
+            f"against the {drawing_text(self._rules)}."
         ]
         title = Table(f"{self.verdict.capitalize()}: {summary}", [], [], notes=notes)
         rows = [

@@ -238,5 +238,6 @@ def _departure(fit: Fit, p: float) -> str:
     cell = int(np.argmax((fit.observed - expected) ** 2 / (expected + 5)))
     return (
         f"The {name} do not fit the exact odds ({_p(p)}). Furthest off: "
-        f"{int(fit.observed[cell]):,} {_CELL_NAMES[name][cell]}, where {expected[cell]:,.1f} were expected."
+        f"{int(fit.observed[cell]):,} {_CELL_NAMES[name][cell]}, "
+        f"where {expected[cell]:,.1f} were expected."
     )

@@ -67,7 +67,7 @@ class Validation(Verdict):
         summary = {
             "consistent": f"no fault in {plural(self.coups, 'coup')}",
             "inconsistent": f"{plural(self.coups, 'coup')}, {self.illegal_coups:,} illegal",
-            "inconclusive": f"no fault in {plural(self.coups, 'coup')}, but that is too few to judge",
+            "inconclusive": f"no fault in {plural(self.coups, 'coup')}, which is too few",
         }[self.verdict]
         rows: list[list[Cell]] = [
             [

@@ -186,8 +186,9 @@ def _not_recognised(plan: Plan) -> InputError:
                 f"{v.strip()[:20]}={w}" for v, w in zip(values, ("player", "banker", "tie"))
             )
             return AmbiguityError(
-                f"Column {quoted(column.heading)} holds {listed(map(quoted, sorted(column.values)))}, "
-                "and simulators do not agree on which winner each means. Say so with --labels, in "
+                f"Column {quoted(column.heading)} holds "
+                f"{listed(map(quoted, sorted(column.values)))}, "
+                "and simulators differ on which winner each means. Say so with --labels, in "
                 f"the form {quoted(example, 100)}."
             )
     return InputError(

@@ -44,7 +44,7 @@ def deal(
     *,
     seed: int = 0,
 ) -> Iterator[DealtCoup]:
-    """Stream correct coups, dealt by the casino's procedure. pandas.DataFrame takes them as they are.
+    """Stream correct coups, dealt by the casino's procedure, as rows for a DataFrame or a file.
 
     A seed always gives the same coups, and asking for more only adds to them.
     """

@@ -39,7 +39,7 @@ class CheminDeFer(Solution):
                 (chance, (_total(hand), third) in STANDARD.drawing.banker)
             )
         # Hands of one total share a row unless they are played differently.
-        rows = {}
+        rows: dict[str, list[Any]] = {}
         for start in TOTALS:
             hands = {hand: row for hand, row in moves.items() if _total(hand) == start}
             alike = list(hands.values())

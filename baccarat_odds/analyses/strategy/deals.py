@@ -38,7 +38,7 @@ def hand_ways(shoe: Shoe, hands: Sequence[list[Hand]]) -> Array:
         if thirds_ways := int(weigh(np.array(thirds)[:, None], shoe)[0]):
             rest = starts.ways(after(shoe, map(card_of, thirds))).reshape(shape) * thirds_ways
             for order in set(permutations(thirds)):
-                ways[(..., *order)] = rest
+                ways[(slice(None),) * count + order] = rest
     return ways
 
 

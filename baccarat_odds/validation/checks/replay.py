@@ -93,9 +93,8 @@ class Replay:
         for case in np.flatnonzero(self.banker.wrong).tolist():
             start, third = case // _THIRDS, case % _THIRDS - 1
             rule = "draw" if (start, third) in self.drawing.banker else "stand"
-            against = "stood" if third == STOOD else third
-            seen = (start, against) if start in TOTALS else (None, None)
-            cells[Cell("banker", *seen, rule)] = case
+            cell = Cell("banker", start, "stood" if third == STOOD else third, rule)
+            cells[cell if start in TOTALS else cell._replace(total=None, against=None)] = case
         return cells
 
     def findings(self, place: Place) -> list[Finding]:

@@ -135,8 +135,8 @@ class Repeats:
         first, second = lines[hashes == hashes[np.isin(hashes, twice).argmax()]][:2].tolist()
         message = (
             f"Coups repeat: {self.length} or more in a row from {place(first)} come again from "
-            f"{place(second)}, and about {len(twice) / len(hashes):.0%} of the log is such repeats. "
-            "A shoe may not be reshuffled, or the generator may be seeded again. If the log just "
-            "holds the same history twice, remove one copy."
+            f"{place(second)}, and about {len(twice) / len(hashes):.0%} of the log repeats. "
+            "A shoe may not be reshuffled, or the generator may be seeded again. If the log "
+            "just holds the same history twice, remove one copy."
         )
         return [Finding("repeats", message)]

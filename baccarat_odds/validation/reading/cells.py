@@ -176,7 +176,7 @@ def as_text(value: Any) -> str:
         return value
     if isinstance(value, dict):
         return card_object(value) or "?"
-    if isinstance(value, list | tuple) or getattr(value, "ndim", 0):
+    if isinstance(value, list | tuple) or getattr(value, "ndim", False):
         return " ".join(map(as_text, value))
     return "" if value is None else str(value)
 

@@ -171,7 +171,7 @@ def _records(value: Any, name: str) -> Iterable[dict[str, str]]:
         return [record]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return _table(value["columns"], value["data"])
-    columns = {str(key): items for key, item in value.items() if (items := _items(item))}
+    columns = {str(key): items for key, item in value.items() if (items := _items(item) or [])}
     lengths = set(map(len, columns.values()))
     if len(columns) > 1 and len(lengths) == 1 and lengths.pop() > 6:
         return _table(list(columns), zip(*columns.values()))

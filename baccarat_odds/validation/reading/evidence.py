@@ -11,6 +11,8 @@ from ...engine.layout import (
     BANKER,
     NO_CARD,
     PLAYER,
+    STARTS,
+    THIRDS,
     Array,
     draws_due,
     points_of,
@@ -101,7 +103,9 @@ class Decoder:
         self._totals = _Cache(cells.total)
         self._amounts = _Cache(cells.amount)
         self._cards = _Cache(partial(cells.card, labels=card_labels))
-        self._hands = {d: _Cache(partial(_packed, labels=card_labels, digits=d)) for d in (0, 1)}
+        self._hands = {
+            d: _Cache(partial(_packed, labels=card_labels, digits=d)) for d in (False, True)
+        }
         self._zero_pads: str | None = None  # once known: "no", "always" or "unless due"
         self._several_bets: bool | None = None
         self._shoe, self._shoe_name, self._road = 0, "", b""
@@ -173,7 +177,7 @@ class Decoder:
         return np.where(packed == UNREADABLE, UNREADABLE, parts[:6] - 1), parts[6]
 
     def _read_cards(self, totals: Array) -> tuple[Array, Array]:
-        """The seats' codes, and which rows are overlong. Those get their totals from their cards."""
+        """The seats' codes, and which rows are overlong. Those get their totals filled in."""
         codes = np.full((6, len(self._bad)), NO_CARD, np.int8)
         overlong = np.zeros(len(self._bad), bool)
         sums = np.zeros_like(totals)
@@ -191,15 +195,15 @@ class Decoder:
                     if self.plan.has(f"{side}_{number}"):
                         single = self._read(f"{side}_{number}", self._cards)
                         codes[seat] = np.where(codes[seat] == NO_CARD, single, codes[seat])
-            codes = self._without_padding(codes, PLAYER[2], BANKER[2])
-        whole = (codes[[0, 1, 3, 4]] >= 0).all(axis=0) & (codes != UNREADABLE).all(axis=0)
+            codes = self._without_padding(codes, *THIRDS)
+        whole = (codes[list(STARTS)] >= 0).all(axis=0) & (codes != UNREADABLE).all(axis=0)
         self._bad |= ~whole & (codes != NO_CARD).any(axis=0)
         overlong &= whole
         np.copyto(totals, sums, where=overlong & (totals < 0))
         codes = np.where(whole & ~overlong, codes, NO_CARD).astype(np.int8)
         if self._zero_pads == "unless due":
-            for hand, seat in enumerate((PLAYER[2], BANKER[2])):
-                due = draws_due(self.drawing, _RANKS[codes])[hand]
+            for index, seat in enumerate(THIRDS):
+                due = draws_due(self.drawing, _RANKS[codes])[index]
                 codes[seat, (codes[seat] == 0) & ~due] = NO_CARD
         return codes, overlong
 
@@ -214,8 +218,8 @@ class Decoder:
                 self.plan.notes.append(
                     "A third card of 0 was read as no card."
                     if self._zero_pads == "always"
-                    else "A third card of 0 could be a ten or no card. It was read as whichever the "
-                    "rules call for, so a wrong draw can hide behind it. Log no card as a blank."
+                    else "A third card of 0 could be a ten or no card. It was read as whichever "
+                    "the rules call for, so a wrong draw can hide behind it. Log no card as blank."
                 )
         if self._zero_pads == "always":
             codes[list(late)] = np.where(thirds == 0, NO_CARD, thirds)
@@ -229,7 +233,7 @@ class Decoder:
             names = [f"{name}\t{table}" if name else "" for name, table in zip(names, tables)]
         texts = np.array([self._shoe_name, *names], object)
         changes = np.zeros(len(names), bool)
-        for row in np.flatnonzero(texts[1:] != texts[:-1]):
+        for row in np.flatnonzero(texts[1:] != texts[:-1]).tolist():
             if not cells.is_blank(names[row]) and names[row] != self._shoe_name:  # blank: as above
                 changes[row], self._shoe_name = True, names[row]
         numbers = self._shoe + np.cumsum(changes)
@@ -274,8 +278,8 @@ def bare_evidence(
 ) -> Evidence:
     """Evidence of winners alone, or of cards alone."""
 
-    def blank(*rows: int, value: Any = np.int8(BLANK)) -> Array:
-        return np.broadcast_to(value, (*rows, len(lines)))
+    def blank(*rows: int, value: Any = None) -> Array:
+        return np.broadcast_to(np.int8(BLANK) if value is None else value, (*rows, len(lines)))
 
     codes, winner = blank(6) if codes is None else codes, blank() if winner is None else winner
     no, money = blank(value=False), blank(3, value=np.nan)

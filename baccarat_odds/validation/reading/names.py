@@ -73,7 +73,8 @@ def read_name(name: str) -> Name:
         .replace("p&l", "pnl")
     )
     text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-    meanings, number, strange = set(), None, 0
+    meanings: set[str] = set()
+    number, strange = None, 0
     for word in re.findall(r"1st|2nd|3rd|[0-9]+|[^\W\d_]+", text):
         parts = [word] if word in _WORDS else _WORD.findall(word)
         if word.isdigit():

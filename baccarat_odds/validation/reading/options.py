@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from ...game.cards import WINNERS
 from ...game.errors import InputError, choose, quoted
@@ -23,7 +24,7 @@ _ALIASES = {"player_hand": "player_cards", "banker_hand": "banker_cards", "outco
 _UNUSED = ("", "_", "-", "skip", "ignore")
 
 Columns = str | Sequence[str | None] | Mapping[str, str | int | None]
-Labels = str | Mapping[object, str]
+Labels = str | Mapping[Any, str]
 
 
 class AmbiguityError(InputError):
@@ -85,8 +86,8 @@ def _key(role: str) -> str:
     return _ALIASES.get(role, role)
 
 
-def _pairs(text: str, example: str) -> dict[object, str]:
-    pairs: dict[object, str] = {}
+def _pairs(text: str, example: str) -> dict[str, str]:
+    pairs = {}
     for item in text.split(","):
         left, equals, right = item.partition("=")
         if not equals:

@@ -144,7 +144,7 @@ def _numbers(texts: list[str]) -> list[Fraction]:
     plain = [t.replace(".", "") if t.count(".") > 1 else t for t in texts]
     row = [exact(re.sub(r"\.(?=\d{3},)", "", text), "a count") for text in plain]
     # 44.894 is a percentage if the three make 100, and else has a thousands separator.
-    if any(map(_DOTTED.fullmatch, texts)) and abs(sum(row) - 100) > 1:
+    if any(map(_DOTTED.fullmatch, texts)) and abs(sum(row, Fraction(-100))) > 1:
         row = [exact(t.replace(".", "") if _DOTTED.fullmatch(t) else t, "a count") for t in texts]
     for text, number in zip(texts, row):
         if not 0 <= number <= MAX_COUPS:
@@ -160,7 +160,7 @@ def _shares(texts: list[str], row: list[Fraction], plan: Plan, options: Options)
 def _ties(row: list[Fraction], coups: int | None, options: Options) -> Fraction:
     if options.no_ties:
         return Fraction(0)
-    if coups is None or coups < sum(row):
+    if coups is None or coups < sum(row, Fraction(0)):
         raise AmbiguityError(
             "There are counts for Banker and Player, but none for ties. Give --ties or the number "
             "of --coups, or pass --no-ties if ties were left out."
@@ -176,8 +176,10 @@ def _from_shares(
     places = max(len(re.sub(r"^[^.,]*[.,]?|\D", "", text)) + 2 * ("%" in text) for text in texts)
     error = Fraction(1, 10**places * unit)  # rounded or cut off
     if len(shares) == 2:
-        shares.append(Fraction(0) if options.no_ties else max(Fraction(0), 1 - sum(shares)))
-    if abs(sum(shares) - 1) > 3 * error + Fraction(1, 10**9):
+        shares.append(
+            Fraction(0) if options.no_ties else max(Fraction(0), 1 - shares[0] - shares[1])
+        )
+    if abs(sum(shares, Fraction(-1))) > 3 * error + Fraction(1, 10**9):
         raise AmbiguityError(
             f"{listed(texts)} are neither whole counts nor shares that add up to 1. "
             "Give counts with --banker-wins, --player-wins and --ties."
