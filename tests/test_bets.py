@@ -1,0 +1,375 @@
+import csv
+import warnings
+from collections import Counter
+from fractions import Fraction
+
+import naive
+import pytest
+import sympy
+from conftest import ROOT
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from baccarat_odds import (
+    Bet,
+    InputError,
+    Rules,
+    Shoe,
+    catalogue,
+    formula,
+    odds,
+    price,
+    read_bets,
+    together,
+)
+
+# From an independent brute-force enumeration, at eight decks.
+EDGES = list(csv.DictReader((ROOT / "tests" / "side_bet_edges.csv").read_text().splitlines()))
+
+
+def bet_of(*conditions):
+    return Bet("mine", [(f"line {n}", when, 1) for n, when in enumerate(conditions)])
+
+
+@pytest.mark.parametrize("row", EDGES, ids=lambda row: row["bet"])
+def test_catalogue_edges(row):
+    assert odds(bets=row["bet"])[row["bet"]].house_edge == Fraction(row["house_edge"])
+
+
+def test_mirrored_bets_have_the_same_odds_but_claim_no_source():
+    bets = catalogue()
+    for ours, twin in [
+        ("natural-8-player", "natural-8-banker"),
+        ("majestic-match-banker", "majestic-match-player"),
+    ]:
+        assert len({bet.house_edge for bet in odds(bets=[ours, twin]).values()}) == 1
+        assert bets[twin].source.startswith("https://") and not bets[ours].source
+    assert sum(name.startswith("matching-dragon-") for name in bets) == 13
+
+
+def test_a_source_is_shown_only_for_the_game_that_it_describes():
+    def source(*arguments):
+        return catalogue(*arguments).to_dict()["bets"]["dragon-7"]["source"]
+
+    assert source(Shoe(8), "dragon-7").startswith("https://")
+    assert source(Shoe(6), "dragon-7") == source(Shoe(8), catalogue()["dragon-7"].with_pay(30))
+    assert "computed only" in source(Shoe(6), "dragon-7")
+
+
+# Random conditions: each is its text, and a plain function of the two hands that says the same.
+def card_term(attribute):
+    def term(side, n):
+        def value(hands):
+            hand = hands[side == "banker"]
+            return getattr(hand[n], attribute) if n < len(hand) else None
+
+        return f"{side}[{n}].{attribute}", value
+
+    return st.builds(term, sides, st.integers(0, 2))
+
+
+def hand_term(words):
+    def term(side, word):
+        return f"{side}.{word}", lambda h: words[word](*(h[::-1] if side == "banker" else h))
+
+    return st.builds(term, sides, st.sampled_from(sorted(words)))
+
+
+def count_term(owner, wanted):
+    def value(hands):
+        cards = {"": hands[0] + hands[1], "player.": hands[0], "banker.": hands[1]}[owner]
+        return sum(all(getattr(card, k) == v for k, v in wanted.items()) for card in cards)
+
+    return f"{owner}count({', '.join(f'{k}={v!r}' for k, v in wanted.items())})", value
+
+
+def joined(left, sign, right):
+    def value(hands):
+        a, b = left[1](hands), right[1](hands)
+        if a is None or b is None:
+            return None if sign in "+-%" else False
+        return eval(f"a {sign} b")  # noqa: S307
+
+    return f"({left[0]} {sign} {right[0]})", value
+
+
+def literal(value):
+    return repr(value), lambda hands: value
+
+
+sides = st.sampled_from(["player", "banker"])
+VALUES = {
+    "rank": ["A", "3", "10", "K"],
+    "suit": list("cdhs"),
+    "color": ["red", "black"],
+    "points": [0, 1, 3],
+}
+wanted = st.lists(
+    st.sampled_from([(k, v) for k in VALUES for v in VALUES[k]]), min_size=1, max_size=2
+)
+plain_numbers = st.one_of(
+    st.integers(0, 9).map(literal),
+    card_term("points"),
+    hand_term(
+        {
+            "total": lambda h, _: naive.total(h),
+            "start": lambda h, _: naive.total(h[:2]),
+            "size": lambda h, _: len(h),
+        }
+    ),
+    st.builds(count_term, st.sampled_from(["", "player.", "banker."]), wanted.map(dict)),
+    st.just(("margin", lambda h: abs(naive.total(h[0]) - naive.total(h[1])))),
+    st.just(("cards", lambda h: len(h[0] + h[1]))),
+    st.just(("of_a_kind(2)", lambda h: [*Counter(c.rank for c in h[0] + h[1]).values()].count(2))),
+)
+numbers = st.one_of(
+    plain_numbers,
+    st.builds(joined, plain_numbers, st.sampled_from("+-"), plain_numbers),
+    st.builds(joined, plain_numbers, st.just("%"), st.integers(2, 3).map(literal)),
+)
+equal = st.sampled_from(["==", "!="])
+atoms = st.one_of(
+    st.builds(joined, numbers, st.sampled_from(["==", "!=", "<", ">="]), numbers),
+    *(
+        st.builds(
+            joined, card_term(k), equal, card_term(k) | st.sampled_from(VALUES[k]).map(literal)
+        )
+        for k in ("rank", "suit", "color")
+    ),
+    hand_term(
+        {
+            "wins": lambda h, other: naive.total(h) > naive.total(other),
+            "natural": lambda h, _: naive.total(h[:2]) > 7,
+            "pair": lambda h, _: h[0].rank == h[1].rank,
+            "flush": lambda h, _: len({card.suit for card in h}) == 1,
+        }
+    ),
+)
+conditions = st.recursive(
+    atoms,
+    lambda inner: (
+        st.builds(joined, inner, st.sampled_from(["and", "or"]), inner)
+        | inner.map(lambda part: (f"(not {part[0]})", lambda hands: not part[1](hands)))
+    ),
+    max_leaves=3,
+)
+close_cards = st.sampled_from([c for c in naive.DECK if c.rank in ("A", "3", "4", "10", "K")])
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(conditions, min_size=1, max_size=2),
+    st.lists(close_cards, min_size=7, max_size=7),
+    st.integers(0, 2),
+)
+def test_random_conditions_equal_the_naive_dealer(lines, cards, held):
+    seen = Counter()
+    for hands, ways in naive.every_deal(cards).items():
+        if list(hands[0][:held]) == cards[:held]:
+            seen[next((n for n, (_, met) in enumerate(lines) if met(hands)), len(lines))] += ways
+    bet, shoe = bet_of(*(text for text, _ in lines)), Shoe.from_counts(naive.counts(cards))
+    with warnings.catch_warnings(action="ignore"):
+        result = odds(shoe, bet, player=list(map(str, cards[:held])))["mine"]
+    expected = [Fraction(seen[n], seen.total()) for n in range(len(lines) + 1)]
+    assert [line.probability for line in result.lines] == expected
+
+
+@pytest.mark.parametrize("decks", [1, 28, 10_000, "inf"])
+def test_suit_bets_match_closed_forms_at_any_size(decks):
+    bet = bet_of(
+        "player.pair and player[0].suit == player[1].suit", "player[0].color == player[1].color"
+    )
+    suited, coloured, _ = (line.probability for line in odds(Shoe(decks), bet)["mine"].lines)
+    d = None if decks == "inf" else decks
+    assert suited == (Fraction(d - 1, 52 * d - 1) if d else Fraction(1, 52))
+    assert suited + coloured == (Fraction(26 * d - 1, 52 * d - 1) if d else Fraction(1, 2))
+
+
+def test_six_suits_on_a_huge_shoe_equal_the_walk_over_its_red_cards():
+    red = Shoe.from_counts([0] * 13 + [9_000] * 26 + [0] * 13)
+    six_cards = odds(red, "six-cards")["six-cards"].lines[0].ways
+    assert odds(Shoe(9_000), bet_of("count(color='red') == 6"))["mine"].lines[0].ways == six_cards
+
+
+def test_a_comparison_with_a_missing_card_is_false():
+    def chance(when):
+        return odds(bets=bet_of(when))["mine"].win_probability
+
+    drew = chance("player.size == 3")
+    assert chance("player[2].points == 8") + chance("player[2].points != 8") == drew
+    assert chance("player[2].points in (1, 8)") + chance("player[2].points not in (1, 8)") == drew
+    assert chance("not player[2].points == 8") == 1 - chance("7 < player[2].points < 9")
+
+
+@pytest.mark.parametrize(
+    ("when", "words", "place"),
+    [
+        ("banker.wnis and tie", "Did you mean 'wins'", "wnis"),
+        ("tie and bankr.total == 7", "Did you mean 'banker'", "bankr"),
+        ("player[0].rank == 'Z'", "no rank", "'Z'"),
+        ("'♥' == player[0].suit and player[3].points == 1", "at most three cards", "3"),
+        ("player[0].rank == 8", "in quotes", "8"),
+        ("player[0].rank < 'K'", "no order", "player[0].rank"),
+        ("player[0].suit == banker[0].color", "where a suit is needed", "banker[0].color"),
+        ("count(colour='red') == 2", "Did you mean 'color'", "colour='red'"),
+        ("margin", "where a condition is needed", "margin"),
+        ("margin % 0 == 1", "above 0", "0"),
+        ("margin = 1", "Compare with ==", "="),
+        ("9 ** 9 ** 9 > 1", "not in the language", "9 ** 9 ** 9"),
+        ("open('x', 'w')", "Unknown name 'open'", "open"),
+        ("player.__class__", "Unknown name", "__class__"),
+    ],
+)
+def test_a_bad_condition_is_pointed_at(when, words, place):
+    with pytest.raises(InputError, match=words) as error:
+        bet_of(when)
+    *_, text, carets = str(error.value).split("\n")
+    assert text[carets.index("^") : len(carets)] == place
+
+
+@pytest.mark.parametrize(
+    ("when", "words"),
+    [
+        ("tie or " * 300 + "tie", "2,000"),
+        ("not " * 400 + "tie", "40 deep"),
+        ("(" * 900 + "tie" + ")" * 900, "40 deep"),
+        (
+            " or ".join(
+                f"{h}[{n}].points == count(suit='h') + {n}"
+                for h in ("player", "banker")
+                for n in (0, 1)
+            ),
+            "limit",
+        ),
+    ],
+)
+def test_conditions_past_a_limit_are_refused(when, words):
+    with pytest.raises(InputError, match=words):
+        odds(bets=bet_of(when))
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                *"()[].,=<%-+01'\\\0é",
+                "player",
+                "total",
+                "count",
+                "rank",
+                "'K'",
+                " in ",
+                " not ",
+                "tie",
+            ]
+        )
+    )
+)
+def test_any_text_is_a_condition_or_a_clear_error(words):
+    try:
+        assert bet_of("".join(words)).lines[0].when == "".join(words)
+    except InputError as error:
+        assert "^" in str(error)
+
+
+@pytest.mark.parametrize("lines", [("player.total == 10",), ("tie", "tie and cards == 4")])
+def test_a_line_that_can_never_be_met_is_warned_of(lines):
+    with pytest.warns(UserWarning, match="can never be met"):
+        odds(bets=bet_of(*lines))
+
+
+def test_a_line_that_only_this_shoe_cannot_meet_is_not(recwarn):
+    assert odds(Shoe.from_counts([6] + [0] * 9), bet_of("banker.wins"))["mine"].house_edge == 1
+    assert not recwarn.list
+
+
+@pytest.mark.parametrize(
+    ("shoe", "held", "bet", "words"),
+    [
+        (Shoe.from_counts([128] + [32] * 9), "", "player-pair", "ranks"),
+        (Shoe().without("0"), "", "player-pair", "ranks"),
+        (Shoe().without("5"), "", "all-red", "suits"),
+        (Shoe.infinite(), "5", "perfect-pair", "suits"),
+    ],
+)
+def test_cards_are_never_invented(shoe, held, bet, words):
+    with pytest.raises(InputError, match=f"reads {words}"):
+        odds(shoe, bet, player=held)
+    assert odds(shoe, [bet, "tie"], player=held, skip_unknown=True).left_out == (bet,)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", r"Begin each with \[\[bet\]\]"),
+        ("[[bet]]\nname='a'", "needs from 1 to 100 lines"),
+        ("[[bet]]\nname='a'\nwhen='tie'", r"under \[\[bet.line\]\]"),
+        ("[[bet]]\nname='a'\n[[bet.line]]\nwhen='tie'\npay=8", "line 1: .*Did you mean 'pays'"),
+        ("[[bet]]\nname='a'\n[[bet.line]]\nwhen='tie'", "no pays"),
+        ("[[bet]]\nname='a'\n[[bet.line]]\nwhen='tie'\npays=8\n" * 2, "Two bets"),
+    ],
+)
+def test_a_bad_bets_file(write, text, words):
+    with pytest.raises(InputError, match=words):
+        read_bets(write(text))
+
+
+def test_changing_one_pay():
+    changed = catalogue()["lucky-6"].with_pay("23:1", line="three-card")
+    assert changed.lines == catalogue()["lucky-6-23"].lines == changed.with_pay(23, 2).lines
+
+
+@pytest.mark.parametrize("bet", ["banker", "tie", "dragon-7", "tiger-pair", "perfect-pair"])
+def test_closed_forms_hold_at_decks_that_did_not_make_them(bet):
+    result = formula(bet)
+    edge = sympy.sympify(result.to_dict()["house_edge"])
+    for decks in (7, 8, 1000):
+        priced = odds(Shoe(decks), bet)[bet]
+        assert edge.subs("d", decks) == sympy.Rational(priced.house_edge)
+        assert result.probabilities[0].subs("d", decks) == sympy.Rational(
+            priced.lines[0].probability
+        )
+    assert result.limit == sympy.Rational(odds(Shoe.infinite(), bet)[bet].house_edge)
+
+
+def test_the_commission_at_which_banker_and_player_are_equal():
+    c = sympy.Symbol("c")
+    gap = formula("banker", commission=c).house_edge - formula("player").house_edge
+    (level,) = sympy.solve(gap.subs("d", 8), c)
+    result = odds(rules=Rules(commission=level))
+    assert result["banker"].house_edge == result["player"].house_edge
+
+
+def test_a_float_pay_in_a_formula_means_its_decimal():
+    assert formula("banker", pays={1: 0.95}).house_edge == formula("banker").house_edge
+
+
+@pytest.mark.parametrize(("name", "line"), [("tie", None), ("banker", None), ("lucky-6", 2)])
+def test_the_price_gives_the_edge_exactly(name, line):
+    result = price(name, "5%", line=line)
+    for pay, edge in {result.pays: Fraction(1, 20), **result.practical}.items():
+        assert odds(bets=catalogue()[name].with_pay(pay, line))[name].house_edge == edge
+    assert min(result.practical) < result.pays < max(result.practical)
+
+
+def test_wins_are_rounded_down_to_chips():
+    rounded = odds(stake=7, chip=0.25)  # 6.65 is paid as 6.50
+    assert rounded["banker"].house_edge == odds(rules=Rules(commission="1/14"))["banker"].house_edge
+    assert rounded["player"].house_edge == odds()["player"].house_edge
+
+
+def test_joint_variance_equals_the_naive_dealer():
+    cards = [naive.Card(text[:-1], text[-1]) for text in ["Ah", "Ad", "3h", "3c", "Kh", "6d", "7h"]]
+    results = Counter()
+    for (player, banker), ways in naive.every_deal(cards).items():
+        main = {"banker": Fraction(19, 2), "player": -10, "tie": 0}[naive.winner(player, banker)]
+        pair = 22 if player[0].rank == player[1].rank else -2
+        red = 22 if all(card.color == "red" for card in player + banker) else -1
+        results[main + pair + red] += Fraction(ways, 5040)
+    mean = sum(win * p for win, p in results.items())
+    result = together(
+        {"banker": 10, "player-pair": 2, "all-red": 1}, Shoe.from_counts(naive.counts(cards))
+    )
+    assert result.expected_loss == -mean
+    assert result.variance == sum((win - mean) ** 2 * p for win, p in results.items())

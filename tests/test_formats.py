@@ -1,0 +1,144 @@
+import csv
+import decimal
+import html
+import io
+import math
+import re
+import shlex
+from fractions import Fraction
+
+import openpyxl
+import pytest
+from conftest import LOGS
+
+import baccarat_odds as bo
+from baccarat_odds import Bet, Shoe, odds
+from baccarat_odds.display.table import Figure
+
+HOSTILE = "=1+1 <b>|x|</b> \\input{a} $&_# *y* [z](w) \x1b[31m"
+RESULTS = {
+    "odds": odds,
+    "one bet": lambda: odds()["tie"],
+    "rules": bo.drawing_rules,
+    "catalogue": lambda: bo.catalogue(bets=["banker", "dragon-bonus-player"]),
+    "totals": bo.final_totals,
+    "together": lambda: bo.together({"banker": 10, "tie": 1}),
+    "formula": bo.formula,
+    "price": lambda: bo.price("tie", "5%"),
+    "removal": bo.removal,
+    "shoe": lambda: bo.burn_and_cut(shoes=50),
+    "count": lambda: bo.count("dragon-7", shoes=50),
+    "validate": lambda: bo.validate(LOGS / "points-wrong-draw.csv"),
+    "vectors": bo.vectors,
+    "chemin": bo.chemin_de_fer,
+    "banque": lambda: bo.banque(Shoe.infinite()),
+    "report": bo.report,
+}
+
+
+def workbook_cells(result, tmp_path, **options):
+    result.save(tmp_path / "odds.xlsx", **options)
+    book = openpyxl.load_workbook(tmp_path / "odds.xlsx")
+    return [
+        cell
+        for sheet in book
+        for row in sheet.iter_rows()
+        for cell in row
+        if cell.value is not None
+    ]
+
+
+@pytest.mark.parametrize("decks", [9, 28, 1000])
+def test_no_format_loses_a_digit(decks, tmp_path):
+    result = odds(Shoe(decks))
+    banker = result["banker"]
+    ways = str(banker.lines[0].ways)
+    with decimal.localcontext(prec=200):
+        chance = f"{decimal.Decimal(int(ways)) / math.perm(52 * decks, 6):.40f}"
+    for format in ("text", "markdown", "csv", "html", "latex"):
+        text = result.render(format, digits=40)
+        assert ways in text.replace(",", "") and chance in text, format
+    assert result.to_dict()["bets"]["banker"]["lines"][0]["ways"] == ways
+    assert {ways, chance, str(banker.house_edge)} <= {
+        c.value for c in workbook_cells(result, tmp_path, digits=40)
+    }
+    assert banker.to_frame().iloc[0].tolist()[2:4] == [int(ways), banker.lines[0].probability]
+    assert result.to_frame().loc[0, "house_edge"] == banker.house_edge
+
+
+@pytest.mark.parametrize(
+    ("value", "places", "text"),
+    [
+        ("1/8", 2, "0.12"),
+        ("3/8", 2, "0.38"),
+        ("-5/2", 0, "-2"),
+        ("-1/1000", 2, "0.00"),
+        ("100", 0, "100"),
+        ("2/3", 1000, "0." + "6" * 999 + "7"),
+    ],
+)
+def test_halves_round_to_even(value, places, text):
+    assert Figure(Fraction(value)).shown(places) == text
+
+
+@pytest.mark.parametrize("square", ["2", "25/4", "49/4", "1/64", "0", "123456789/1000"])
+@pytest.mark.parametrize("places", [0, 2, 60])
+def test_roots_are_correctly_rounded(square, places):
+    value = Fraction(square)
+    with decimal.localcontext(prec=200):
+        root = (decimal.Decimal(value.numerator) / value.denominator).sqrt()
+        assert Figure(value, root=True).shown(places) == f"{root:.{places}f}"
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_every_result_has_every_view(name, tmp_path):
+    result = RESULTS[name]()
+    assert max(map(len, repr(result).split("\n"))) <= 80
+    assert "<table" in html.unescape(result._repr_html_())
+    assert result.to_dict().keys() >= {"schema", "shoe", "rules"}
+    assert len({len(row) for row in csv.reader(io.StringIO(result.render("csv")))}) == 1
+    assert "|" in result.render("markdown") and "tabular" in result.render("latex")
+    assert len(result.to_frame()) and workbook_cells(result, tmp_path)
+    if hasattr(result, "plot"):
+        chart = result.plot()
+        assert chart.get_suptitle() and chart.axes[0].get_xlabel()
+        assert chart._repr_png_().startswith(b"\x89PNG")
+
+
+def test_a_label_stays_text(tmp_path):
+    result = odds(bets=Bet("@" + HOSTILE, [(HOSTILE, "tie", 8)]))
+    row = next(csv.DictReader(io.StringIO(result.render("csv"))))
+    assert row["bet"].startswith("'@") and row["event"].startswith("'=1+1")
+    assert {cell.data_type for cell in workbook_cells(result, tmp_path)} == {"s", "n"}
+    assert "&lt;b&gt;|x|" in result.render("html") and "<b>|" not in result.render("html")
+    assert r"&lt;b&gt;\|x\|&lt;/b&gt; \\input{a} \$&amp;\_# \*y\* \[z\](w)" in result.render(
+        "markdown"
+    )
+    assert r"\textbackslash{}input\{a\} \$\&\_\#" in result.render("latex")
+    assert "\x1b" not in "".join(
+        map(result.render, ["text", "markdown", "csv", "json", "html", "latex"])
+    )
+    assert result.to_dict()["bets"]["@" + HOSTILE]["lines"][0]["label"] == HOSTILE
+
+
+def test_the_report_is_one_self_contained_repeatable_page():
+    bets = ["dragon-7", Bet("<script>$a$", [(HOSTILE, "tie", 8)])]
+    page = bo.report(Shoe(6), bets).render("html")
+    assert page == bo.report(Shoe(6), bets).render("html")
+    assert page.count("<svg") == 7 and "<script" not in page
+    assert not re.search(r'(src|href)="(?!#)|https?://', page)
+    ids = re.findall(r' id="([^"]+)"', page)
+    assert len(ids) == len(set(ids))
+    assert "403,095,751,234,560" in page and bo.__version__ in page
+
+
+def test_the_reports_own_instructions_reproduce_it(cli, tmp_path, monkeypatch):
+    rules = bo.Rules(commission="1/30", banker_draws={3: [8]})
+    bets = ["panda-8", bo.catalogue()["lucky-6"].with_pay(23, 2), Bet("é", [('"a"', "tie", "1/3")])]
+    page = bo.report(Shoe(2).without("5 Kh"), bets, rules).render("html", digits=3)
+    command, *files = map(html.unescape, re.findall(r"<pre>(.*?)</pre>", page, re.DOTALL))
+    monkeypatch.chdir(tmp_path)
+    for name, text in zip(["rules.toml", "bets.toml"], files, strict=True):
+        (tmp_path / name).write_text(text, "utf-8")
+    assert cli(*shlex.split(command)[1:]).code == 0
+    assert (tmp_path / "report.html").read_text("utf-8") == page

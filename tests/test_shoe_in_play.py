@@ -1,0 +1,152 @@
+import random
+from collections import Counter
+from fractions import Fraction
+from itertools import combinations
+
+import naive
+import numpy as np
+import pytest
+
+from baccarat_odds import Bet, Procedure, Rules, Shoe, burn_and_cut, count, deal, odds, removal
+from baccarat_odds.engine.dealer import deal_out, deal_shoes
+
+LAST_COUPS = ["stop", "one-more", "one-more-unless-first"]
+
+
+def naive_shoe(points, procedure):
+    """Deal card by card past a physical cut card. Gives each coup's start and the cards seen."""
+    stack = list(points)
+    stack.insert(len(stack) - procedure.cut_card, "cut")
+    seen, coups, more = [], [], None
+    if procedure.burn != "none":
+        seen.append(stack.pop(0))
+        del stack[: seen[0] or (10 if procedure.burn == "face-value" else 0)]
+    while more != 0:
+        cards = [card for card in stack if card != "cut"]
+        coups.append((len(points) - len(cards), list(seen)))
+        used = sum(map(len, naive.play(cards[:6])))
+        seen += cards[:used]
+        if more is not None:
+            more -= 1
+        elif "cut" in stack[:used]:
+            first = stack[0] == "cut"
+            more = {"stop": 0, "one-more": 1, "one-more-unless-first": 0 if first else 1}[
+                procedure.last_coup
+            ]
+            stack.remove("cut")
+        del stack[:used]
+    return coups
+
+
+def near(estimate, value, slack=0):
+    return abs(estimate.mean - value) < 4 * estimate.standard_error + slack
+
+
+@pytest.mark.parametrize("last_coup", LAST_COUPS)
+@pytest.mark.parametrize("burn", ["face-value", "points", "none"])
+def test_the_dealer_follows_the_procedure_with_the_cut_card_at_its_limit(last_coup, burn):
+    procedure = Procedure(
+        cut_card=dict(zip(LAST_COUPS, (6, 12, 11)))[last_coup], last_coup=last_coup, burn=burn
+    )
+    shuffler = random.Random(1)
+    shoes = np.array(
+        [shuffler.sample([card.points for card in naive.DECK], 52) for _ in range(300)]
+    )
+    dealt = deal_out(shoes, shoes, Rules().drawing, procedure)
+    expected = [
+        (n, start)
+        for n, shoe in enumerate(shoes.tolist())
+        for start, _ in naive_shoe(shoe, procedure)
+    ]
+    assert list(zip(dealt.shoe.tolist(), dealt.start.tolist())) == expected
+
+
+@pytest.mark.parametrize("shoe", [Shoe(1), Shoe.infinite()])
+def test_dealt_coups_are_legal_and_a_longer_deal_only_adds(shoe):
+    rows = list(deal(500, shoe, seed=3))
+    assert rows[:40] == list(deal(40, shoe, seed=3)) != list(deal(40, shoe, seed=4))
+    for row in rows:
+        player, banker = ([naive.Card(c[:-1], c[-1]) for c in hand.split()] for hand in row[2:4])
+        order = [player[0], banker[0], player[1], banker[1], *player[2:], *banker[2:], *naive.DECK]
+        assert naive.play(order) == (player, banker)
+        assert row[4:] == (naive.total(player), naive.total(banker), naive.winner(player, banker))
+
+
+def test_bankers_effects_of_removal():
+    effects = [round(effect * 10**7) for effect in removal("banker").effects.values()]
+    assert effects == [188, 440, 522, 649, 1157, -827, -1132, -827, -502, -231]
+
+
+def test_effects_by_suit_average_to_nothing_and_match_the_smaller_shoe():
+    bet = Bet("hearts", [("Heart", "player[0].suit == 'h' and player[1].points == 0", 10)])
+    shoe = Shoe(1).without("Kh Qh 5s")
+    result, before = removal(bet, shoe), odds(shoe, bet)["hearts"].house_edge
+    assert result.by_card["Jh"] == before - odds(shoe.without("Jh"), bet)["hearts"].house_edge
+    assert result.by_card["Kh"] is None
+    assert sum(effect * n for effect, n in zip(result.effects.values(), shoe.counts)) == 0
+
+
+@pytest.mark.parametrize(
+    ("procedure", "coups"),
+    [
+        (Procedure(), 80.874),
+        (Procedure(last_coup="stop"), 80.077),
+        (Procedure(cut_card=14), 81.280),
+    ],
+)
+def test_coups_per_shoe(procedure, coups):
+    assert near(burn_and_cut(procedure=procedure, shoes=20_000).coups_per_shoe, coups, 0.002)
+
+
+def test_the_first_coup_depends_on_the_shown_card():
+    first = burn_and_cut(shoes=2).first_coup
+    assert first[4]["banker"].house_edge == odds(Shoe().without("4"))["banker"].house_edge
+    assert not burn_and_cut(procedure=Procedure(burn="none"), shoes=2).first_coup
+
+
+def test_the_cut_card_effect_equals_brute_force_on_a_tiny_shoe():
+    size, ones = 15, 5  # tens and fours only, so that every order can be dealt
+    procedure = Procedure(cut_card=6, last_coup="stop", burn="none")
+    shoe = Shoe.from_counts([size - ones, 0, 0, 0, ones, 0, 0, 0, 0, 0])
+    results = Counter()
+    for places in combinations(range(size), ones):
+        cards = [4 * (n in places) for n in range(size)]
+        results.update(
+            naive.winner(*naive.play(cards[start:])) for start, _ in naive_shoe(cards, procedure)
+        )
+    effect = 1 - Fraction(9 * results["tie"], results.total()) - odds(shoe)["tie"].house_edge
+    estimate = burn_and_cut(shoe, procedure=procedure, shoes=100_000).cut_card_effect["tie"]
+    assert near(estimate, effect) and not near(estimate, 0)
+
+
+def test_counting_dragon_7_agrees_with_eliot_jacobsons_figures():
+    tags = [0, 0, 0, 0, -1, -1, -1, -1, 2, 2]
+    result = count("dragon-7", procedure=Procedure(cut_card=14), tags=tags, trigger=4, shoes=10_000)
+    assert near(result.bet_frequency, 0.0916) and near(result.average_edge, 0.0803)
+    assert near(result.units_per_shoe, 0.597) and result.correlation > 0.95
+
+
+@pytest.mark.parametrize("tags", [None, [Fraction(1, 2), 0, 0, 0, -1, -1, -1, -1, 1, 1]])
+def test_counting_equals_a_plain_loop(tags):
+    shoe, procedure, units, bets, coups = Shoe(1), Procedure(), Counter(), 0, 0
+    (dealt,) = deal_shoes(shoe, Rules().drawing, procedure, 5, 30)
+    for number, points in enumerate(dealt.points.tolist()):
+        for _, seen in naive_shoe(points, procedure):
+            edge = -odds(shoe.without(seen), "dragon-7")["dragon-7"].house_edge
+            made = (
+                edge > 0
+                if tags is None
+                else 52 * sum(tags[p] for p in seen) >= 2 * (52 - len(seen))
+            )
+            units[number], bets, coups = units[number] + made * edge, bets + made, coups + 1
+    result = count("dragon-7", shoe, tags=tags, trigger=tags and 2, shoes=30, seed=5)
+    per_shoe = np.array(list(units.values()), float)
+    assert result.bet_frequency.mean == pytest.approx(bets / coups)
+    assert result.units_per_shoe == pytest.approx((per_shoe.mean(), per_shoe.std(ddof=1) / 30**0.5))
+
+
+def test_perfect_play_is_the_ceiling_for_its_own_suggestion():
+    perfect = count("dragon-7", shoes=300)
+    counted = count("dragon-7", tags=perfect.suggested_tags, trigger=8, shoes=300)
+    assert 0 < counted.units_per_shoe.mean < perfect.units_per_shoe.mean
+    assert np.dot(perfect.suggested_tags, Shoe().counts) == 0
