@@ -22,7 +22,8 @@ def test_no_arguments_prints_eight_decks_without_heavy_imports(tmp_path):
 
 def test_options_reach_the_library(cli, write):
     rules = write("commission = '1%'\ntie_pays = 7\nplayer_draws = [0]")
-    words = "odds banker tie --table mini --remove '5 5' --remove k --player '2 3' --banker K --tie-pays 9:1"
+    words = "odds banker tie --table mini --remove '5 5' --remove k"
+    words += " --player '2 3' --banker K --tie-pays 9:1"
     expected = odds(
         Shoe(6).without("5 5 K"),
         ["banker", "tie"],

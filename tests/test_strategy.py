@@ -152,7 +152,7 @@ def test_banque_on_a_small_shoe_against_every_deal():
             for hand, on_five in zip((list(order[:2]), list(order[2:4])), plan):
                 start = naive.total(hand)
                 draws = naive.total(banker) < 8 and start < 5 + on_five
-                hands.append(hand + [rest.pop(0)] if draws else hand)
+                hands.append([*hand, rest.pop(0)] if draws else hand)
                 seen.append(str(hands[-1][2]) if draws else "natural" if start > 7 else "stood")
             over = naive.total(banker) > 7 or seen == ["natural"] * 2
             for move in (0, 1):

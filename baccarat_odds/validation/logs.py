@@ -13,11 +13,17 @@ from .reading import cells
 from .reading.blocks import Block, Layout, Skips
 from .reading.columns import Plan, plan_columns
 from .reading.evidence import Decoder, Evidence
+from .reading.names import read_name
 from .reading.options import AmbiguityError, Options
 from .reading.sources import name_of, opened
 from .reading.tallies import Tally, pivoted, read_tallies
 
 _MOST_LOST = 0.05  # of the rows, before the log is refused as not understood
+_HANDFUL = 12
+
+
+class _UnrecognisedError(InputError):
+    """Nothing in a layout could be recognised."""
 
 
 @dataclass
@@ -71,46 +77,45 @@ class Log:
                 )
 
     def _choose(self, layouts: list[Layout]) -> Layout | None:
-        """The layout that reads the most, and the best evidence, from a sample."""
-        scores: dict[Layout, tuple[int, int, int]] = {}
-        errors: list[tuple[tuple[bool, int], InputError]] = []
+        """The layout that reads the best evidence, and the most, from a sample; None if empty."""
+        scores: dict[Layout, tuple[float, int, int]] = {}
+        errors: list[tuple[int, int, InputError]] = []
         for layout in layouts:
-            skips, start = Skips(), []
+            start: list[Block] = []
             try:
+                skips = Skips()
                 start = list(islice(layout.blocks(True, skips), 2))
-                if not any(any(map(str.strip, c)) for b in start for c in b.columns.values()):
-                    if any(block.headed and len(block.columns) > 1 for block in start):
-                        scores[layout] = (0, 0, 0)  # a header and no rows
-                    continue
-                _, plan = self._settle(start)
-                coups = 1
-                if plan.strength > 1:
-                    decoder = Decoder(plan, self.options, self.drawing, skips)
-                    coups = sum(len(decoder.decode(block)) for block in start)
-                strength = plan.strength if coups > skips.lost else 0
-                scores[layout] = (strength, coups, len(plan.roles))
+                if any(any(map(str.strip, c)) for b in start for c in b.columns.values()):
+                    scores[layout] = self._score(start, skips)
+                elif skips.reasons.keys() <= {"blank"} and any(
+                    read_name(n).meanings for b in start for n in b.columns
+                ):
+                    scores[layout] = (0, 0, 0)  # a header and no rows
             except InputError as error:
-                width = max((len(block.columns) for block in start), default=0)
-                errors.append(((isinstance(error, AmbiguityError), width), error))
+                telling = {AmbiguityError: 2, _UnrecognisedError: 0}.get(type(error), 1)
+                errors.append((telling, max((len(b.columns) for b in start), default=0), error))
         best = max(scores, key=scores.__getitem__, default=None)
-        worst = max(errors, key=lambda entry: entry[0], default=None)
-        if worst and (best is None or (worst[0][0] and not scores[best][0])):
-            raise worst[1]
+        if errors:
+            telling, _, worst = max(errors, key=lambda entry: entry[:2])
+            if best is None or (telling and scores[best][0] < 1):
+                raise worst
         if best is None or scores[best] == (0, 0, 0):
             return None
-        self.passed_over = [
-            layout.description
-            for layout, (strength, coups, _) in scores.items()
-            if layout.unit != "line"
-            and strength > 1
-            and coups > 3
-            and layout != best
-            and not (
-                layout.description.startswith(best.description)
-                or best.description.startswith(layout.description)
-            )
-        ]
+        for layout, (strength, _, _) in scores.items():
+            outer, inner = sorted((layout.description, best.description), key=len)
+            if layout.unit != "line" and strength > 1 and not inner.startswith(outer):
+                self.passed_over.append(layout.description)
         return best
+
+    def _score(self, start: list[Block], skips: Skips) -> tuple[float, int, int]:
+        _, plan = self._settle(start)
+        if plan.strength == 1:
+            return 1, 1, len(plan.roles)
+        decoder = Decoder(plan, self.options, self.drawing, skips)
+        coups = sum(len(decoder.decode(block)) for block in start)
+        # A handful of "coups" may be the labels of a summary, so they rank below any tally.
+        strength = plan.strength if coups > max(_HANDFUL, skips.lost) else plan.strength / 10
+        return strength, coups, len(plan.roles)
 
     def _settle(self, start: list[Block]) -> tuple[list[Block], Plan]:
         """The plan for a log's first blocks; and, if it is a summary, the block to read instead."""
@@ -178,7 +183,7 @@ def _not_recognised(plan: Plan) -> InputError:
     named = [c for c in columns if c.name.has("result", "win") and not c.name.has("other")]
     for column in named or columns:
         known = [text for text in column.values if cells.winner(column.options.label(text)) >= 0]
-        if len(column.values) <= 6 and (
+        if len(column.values) <= min(6, sum(column.values.values()) / 2) and (
             named or known or (len(columns) < 3 and len(column.values) == 3)
         ):
             values = sorted(column.values.keys() - known)[:3]
@@ -191,7 +196,7 @@ def _not_recognised(plan: Plan) -> InputError:
                 "and simulators differ on which winner each means. Say so with --labels, in "
                 f"the form {quoted(example, 100)}."
             )
-    return InputError(
+    return _UnrecognisedError(
         "No column holds winners, totals, cards or counts that can be recognised. Seen: "
         f"{', '.join(column.seen() for column in columns[:6]) or 'nothing'}. Name the columns with "
         "--columns (such as winner=Result), and coded winners with --labels."

@@ -71,12 +71,8 @@ def unique(names: Iterable[str]) -> list[str]:
     """Column names, tidied, with no blank and no two alike."""
     result: list[str] = []
     for place, name in enumerate(names, 1):
-        name = " ".join(name.split()) or column_name(place)
+        name = " ".join(name.split()) or f"column {place}"
         while name in result:
             name += "'"
         result.append(name)
     return result
-
-
-def column_name(place: int) -> str:
-    return f"column {place}"

@@ -100,7 +100,7 @@ def amount(text: str) -> float:
     if re.fullmatch(r"[+-]?\d{1,3}(\.\d{3})+,\d+", text):
         text = text.replace(".", "")
     try:
-        return math.nan if re.search("[/:]", text) else float(exact(re.sub(r"\s", "", text), ""))
+        return math.nan if re.search("[/:]", text) else float(exact(re.sub(r"^- ", "-", text), ""))
     except InputError:
         return math.nan
 

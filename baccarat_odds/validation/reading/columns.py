@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from ...game.errors import InputError, listed, quoted, suggestion
 from . import cells
@@ -25,6 +26,7 @@ from .options import (
 
 _DISTINCT = 200  # values looked at in a column
 _MOST = 0.7  # the share of a column's values that must fit a role
+_PLAIN_NUMBER = re.compile(r"\s*\d+([,. ]\d{3})*(\.\d+)?( ?%| \(.*%\))?\s*")
 
 
 class Column:
@@ -64,6 +66,14 @@ class Column:
         """Whether hands are points run together, as in "705"."""
         runs = [text.strip() for text in self.values if re.fullmatch(r"\s*\d{2,6}\s*", text)]
         return len(runs) * 2 > len(self.values) and any(re.search(r"(?<!1)0", run) for run in runs)
+
+    @cached_property
+    def hands_as_digits(self) -> bool:
+        """Whether values such as "70" and "359" are too varied to be counts."""
+        starts = {(len(text), text[0]) for text in map(str.strip, self.values) if text.isdigit()}
+        return min(sum(size == length for size, _ in starts) for length in (2, 3)) >= 7 and not all(
+            a <= b for a, b in pairwise(map(cells.amount, self.texts[:200]))
+        )
 
     def hands(self, fewest: int = 2, most: int = 3) -> bool:
         def fits(text: str) -> bool:
@@ -120,6 +130,18 @@ def plan_columns(block: Block, options: Options) -> Plan:
         given = {role: _find(plan, name) for role, name in options.by_role.items() if name}
         _recognise(plan, given, options)
     _drop_incomplete(plan, options)
+    for column in plan.columns.values() if plan.strength > 1 and not options.in_order else ():
+        name, unread = column.name, column.heading not in plan.roles.values()
+        if not unread or name.has("other") or not column.values:
+            continue
+        if (
+            name.meanings == {"result"}
+            and not plan.has("winner")
+            and "winner" not in options.by_role
+        ):
+            plan.notes.append(f"To check {column.seen()}, say what its values mean with --labels.")
+        elif name.has("card") and not plan.has_cards and not plan.notes:
+            plan.notes.append(f"{column.seen()} did not give whole coups' cards. See --columns.")
     return plan
 
 
@@ -191,11 +213,23 @@ def _side_roles(
     column: Column, side: str, from_zero: bool, with_ties: bool
 ) -> Iterator[tuple[str, float]]:
     name = column.name
-    counted = name.has("win", "count", "share") or (with_ties and name.only(side, "total", "id"))
+    # Under a bare "Banker", 137 could be a tally or three cards, and 35 a tally or a total.
+    bare_number = name.only(side, "total", "id") and column.mostly(_PLAIN_NUMBER.fullmatch)
+    too_big = (
+        bare_number
+        and not column.hands_as_digits
+        and not column.mostly(lambda text: 0 <= cells.total(text) <= 9, 0.3)
+    )
+    counted = name.has("win", "count", "share") or too_big
+    counted |= with_ties and name.only(side, "total", "id")
     if counted and name.number is None and not name.has("card") and column.tallies:
         shares = name.has("share") or column.mostly(lambda text: re.match(r"0[.,]|[^(]*%", text))
         yield TALLY_ROLES[("banker", "player", "tie").index(side)], 0.5 * shares
-    if side == "tie" or name.has("win", "count", "share", "id", "result"):
+    if (
+        side == "tie"
+        or (too_big and name.number is None)
+        or name.has("win", "count", "share", "id", "result")
+    ):
         return
     if name.number is not None:
         if 1 <= name.number + from_zero <= 3 and (column.single_cards or not column.values):

@@ -67,6 +67,10 @@ def json_lines(lines: Iterable[str], skips: Skips) -> Values:
                 skips.add(CUT_SHORT, number)
 
 
+def is_value(line: str) -> bool:
+    return isinstance(_loosely(line), dict | list)
+
+
 def _loosely(text: str) -> Any:
     try:
         return json.loads(text)

@@ -149,7 +149,7 @@ class Decoder:
         return evidence.where(usable)
 
     def _column(self, role: str) -> Sequence[str]:
-        return self._block.columns.get(self.plan.roles.get(role, ""), ())
+        return self._block.columns.get(self.plan.roles[role], ()) if self.plan.has(role) else ()
 
     def _read(self, role: str, cache: _Cache, kind: Any = np.int8, *, report: bool = True) -> Array:
         texts = self._column(role)

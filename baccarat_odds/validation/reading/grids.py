@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, islice
+from statistics import median
 
 from ...game.errors import InputError
 from . import cells
@@ -18,7 +19,6 @@ SEPARATORS = {
     "\t": "tabs",
     "|": "bars",
     " - ": "dashes",
-    ":": "colons",
     " ": "spaces",
 }
 _HEADER_WITHIN = 40  # rows
@@ -108,6 +108,7 @@ def _header_place(rows: list[list[str]], width: int) -> int | None:
         others = [c for c in below if c != cell and c.strip()] or below
         return any(cells.winner(other) >= 0 for other in others)
 
+    filled_usually = median(sum(bool(cell.strip()) for cell in row) for row in rows if any(row))
     best, best_score = None, 0.0
     for place, row in enumerate(rows[:_HEADER_WITHIN]):
         filled = [column for column, cell in enumerate(row[:200]) if cell.strip()]
@@ -116,7 +117,8 @@ def _header_place(rows: list[list[str]], width: int) -> int | None:
                 break
             continue
         named = [c for c in filled if read_name(row[c]).meanings and not _is_hand(row[c])]
-        score = len(named) + len(filled) / 1000 if len(row) >= width - 1 else 0
+        wide = len(row) >= width - 1 and len(filled) * 2 >= filled_usually
+        score = (len(named) + len(filled) / 1000) * wide
         # Of two single cells, the lower is the header and the upper a title.
         if score > best_score or (score and score == best_score and row != rows[best or 0]):
             best, best_score = place, score
@@ -126,4 +128,4 @@ def _header_place(rows: list[list[str]], width: int) -> int | None:
 
 
 def _is_hand(cell: str) -> bool:
-    return len(cell) > 1 and bool(cells.cards(cell, {}))
+    return not re.fullmatch(r"(?i)\s*(c\d|.?)", cell) and bool(cells.cards(cell, {}))

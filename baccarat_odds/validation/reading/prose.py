@@ -8,9 +8,10 @@ from .cells import SIDE_WORDS
 from .names import is_shoe, read_name
 
 _SIDES = "|".join(w for words in SIDE_WORDS.values() for w in words.split() if len(w) > 1)
+# A key is a few words after a separator, or else one word, perhaps after a side.
 _KEY = re.compile(
-    r"(?:(?:^|[,;|\t(]|  )[\s*#>•-]{0,9}([^\W\d][\w%#'][\w %#'()/-]{0,40}?)"  # a few words
-    rf"|\b((?:(?:{_SIDES}) (?=total|score|hand|card|point|win))?[^\W\d]\w{{0,40}}))"  # or one
+    r"(?:(?:^|[,;|\t(]|  )[\s*#>•-]{0,9}(?![ajqkt][cdhs]? )([^\W\d][\w%#'][\w %#'()/-]{0,40}?)"
+    rf"|\b((?:(?:{_SIDES}) (?=total|score|hand|card|point|win))?[^\W\d]\w{{0,40}}))"
     r" {0,40}[:=]",
     re.IGNORECASE,
 )

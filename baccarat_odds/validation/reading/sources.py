@@ -11,22 +11,18 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from ...display.progress import progress
 from ...game.errors import InputError
 from ...game.files import open_file, unicode_encoding
-from . import documents, grids, prose
+from . import documents, grids
 from .blocks import ROWS, Block, Layout, Skips, batches, unique
 from .cells import as_text
+from .texts import PIECE, SAMPLE_LINES, text_layouts
 
-MAX_LINE = 10_000_000  # characters
-MAX_DOCUMENT = 50_000_000  # characters of one JSON document
 MAX_WORKBOOK = 500_000_000  # bytes, unpacked
-_READ = 1 << 20
-_SAMPLE_LINES = 1_000
-_JSON = re.compile(r"""\s*(\{\s*["'}]|\[\s*([\[\]{"']|-?\d+\s*,|null))""")
 _FOREIGN = {
     b"\xd0\xcf\x11\xe0": "an old or protected Excel workbook",
     b"%PDF": "a PDF",
@@ -52,7 +48,7 @@ def opened(source: Any) -> Iterator[list[Layout]]:
                 file = sys.stdin.buffer if source == "-" else stack.enter_context(open_file(source))
                 yield _file_layouts(file, stack)
             elif isinstance(source, io.TextIOBase):
-                yield _text_layouts(iter(partial(source.read, _READ), ""), "")
+                yield text_layouts(iter(partial(source.read, PIECE), ""), "")
             elif isinstance(source, io.IOBase):
                 yield _file_layouts(source, stack)
             elif hasattr(source, "iloc"):
@@ -78,7 +74,7 @@ class _Stream(io.RawIOBase):
     """Bytes whose start has been looked at, and whose progress is reported."""
 
     def __init__(self, file: Any, report: Callable[[int], None] | None = None) -> None:
-        self.start: bytes = file.read(_READ)
+        self.start: bytes = file.read(PIECE)
         self._file, self._report, self._done = file, report, 0
 
     def readable(self) -> bool:
@@ -100,21 +96,25 @@ def _file_layouts(file: Any, stack: ExitStack) -> list[Layout]:
         size = None
     stream, detail = _Stream(file, stack.enter_context(progress("Reading", size))), ""
     if stream.start.startswith(b"\x1f\x8b"):
-        stream, detail = _Stream(gzip.GzipFile(fileobj=io.BufferedReader(stream, _READ))), ", gzip"
+        stream, detail = _Stream(gzip.GzipFile(fileobj=io.BufferedReader(stream, PIECE))), ", gzip"
     if stream.start.startswith(b"PK\x03\x04"):
-        return _workbook_layouts(io.BytesIO(io.BufferedReader(stream, _READ).read(MAX_WORKBOOK)))
+        return _workbook_layouts(io.BytesIO(io.BufferedReader(stream, PIECE).read(MAX_WORKBOOK)))
 
     encoding = unicode_encoding(stream.start) or _legacy_encoding(stream.start)
-    start = stream.start[:8192].decode(encoding, "replace").rstrip("\x00\x1a")
+    start = stream.start[:8192].decode(encoding, "replace")
     foreign = [kind for magic, kind in _FOREIGN.items() if stream.start.startswith(magic)]
-    if foreign or len(re.findall(r"[\x00-\x08\x0e-\x19\x1c\x1d]", start)) * 100 > len(start):
+    if (
+        foreign
+        or len(re.findall(r"[\x01-\x08\x0e-\x19\x1c\x1d]", start)) * 100 > len(start)
+        or start.count("\x00") * 2 > len(start)
+    ):
         raise InputError(
             f"This is {foreign[0] if foreign else 'binary data'}, not a log (it begins "
             f"{stream.start[:8]!r}). Save it as CSV, JSON or xlsx."
         )
-    text = io.TextIOWrapper(io.BufferedReader(stream, _READ), encoding, errors="replace")
+    text = io.TextIOWrapper(io.BufferedReader(stream, PIECE), encoding, errors="replace")
     detail = ("" if encoding == "utf-8-sig" else f", {encoding}") + detail
-    return _text_layouts(iter(partial(text.read, _READ), ""), detail)
+    return text_layouts(iter(partial(text.read, PIECE), ""), detail)
 
 
 def _legacy_encoding(start: bytes) -> str:
@@ -125,73 +125,6 @@ def _legacy_encoding(start: bytes) -> str:
     }
     best = max(found, key=found.__getitem__)
     return best if found[best] >= 2 else "cp1252"
-
-
-def _text_layouts(pieces: Iterator[str], detail: str) -> list[Layout]:
-    start = next(pieces, "").lstrip("\ufeff")
-    sample = list(islice(io.StringIO(start, None), _SAMPLE_LINES))
-    if len(start) == _READ and len(sample) > 1:
-        sample.pop()  # it may be cut in two
-
-    def lines(only_sample: bool) -> Iterator[str]:
-        return iter(sample) if only_sample else chain.from_iterable(_lines(chain([start], pieces)))
-
-    filled = [line.strip(" \t\n,") for line in sample if line.strip()]
-    whole = [line for line in filled if _JSON.match(line) and line[-1] in "]}"]
-    wrapped = bool(_JSON.match(start)) and filled[0] not in whole
-    if len(whole) * 2 >= len(filled) > 1 and not wrapped:
-
-        def values(only_sample: bool, skips: Skips) -> documents.Values:
-            return documents.json_lines(lines(only_sample), skips)
-
-        return list(documents.layouts(f"JSON Lines{detail}", values, "line"))
-    if _JSON.match(start):
-        parsed = [(None, value) for value in documents.document(_document(start, pieces))]
-        return list(documents.layouts(f"JSON{detail}", lambda *_: iter(parsed), "record"))
-    if not filled:
-        return [Layout(f"text{detail}", lambda only, skips: prose.roads(lines(only), skips))]
-
-    def delimited(separator: str, only_sample: bool, skips: Skips) -> Iterator[Block]:
-        rows = grids.split(lines(only_sample), separator)
-        return grids.blocks(rows, skips, ragged=separator != " ")
-
-    separators = [
-        s for s in grids.SEPARATORS if sum(s in line for line in sample) * 2 > len(filled)
-    ]
-    return [
-        Layout(f"a road of winners{detail}", lambda only, skips: prose.roads(lines(only), skips)),
-        Layout(
-            f"key: value lines{detail}", lambda only, skips: prose.key_values(lines(only), skips)
-        ),
-        *(
-            Layout(f"text separated by {grids.SEPARATORS[s]}{detail}", partial(delimited, s))
-            for s in separators
-        ),
-        Layout(f"one column of text{detail}", partial(delimited, "\x1f")),
-    ]
-
-
-def _lines(pieces: Iterable[str]) -> Iterator[list[str]]:
-    rest = ""
-    for piece in pieces:
-        lines = io.StringIO(rest + piece, None).readlines()
-        if lines and len(lines[0]) > MAX_LINE:
-            raise InputError(
-                f"A line is over the limit of {MAX_LINE:,} characters. Log one coup to a line."
-            )
-        rest = lines.pop() if lines and not lines[-1].endswith("\n") else ""
-        yield lines
-    yield [rest] if rest.strip("\x00\x1a") else []
-
-
-def _document(start: str, pieces: Iterator[str]) -> str:
-    text = "".join([start, *islice(pieces, MAX_DOCUMENT // _READ + 1)])
-    if len(text) > MAX_DOCUMENT:
-        raise InputError(
-            f"The JSON document is over the limit of {MAX_DOCUMENT:,} characters. "
-            "Write JSON Lines or CSV, which may be any length."
-        )
-    return text
 
 
 def _workbook_layouts(file: io.BytesIO) -> list[Layout]:
@@ -213,7 +146,7 @@ def _workbook_layouts(file: io.BytesIO) -> list[Layout]:
 
     def rows(sheet: Any, sample: bool) -> Iterator[grids.Rows]:
         sheet.reset_dimensions()
-        source = batches(islice(sheet.values, _SAMPLE_LINES if sample else None))
+        source = batches(islice(sheet.values, SAMPLE_LINES if sample else None))
         for start in range(1, sys.maxsize, ROWS):
             with guarded():
                 batch = [list(map(as_text, row)) for row in next(source, ())]

@@ -121,7 +121,10 @@ def _rows(
     roles = [role for role in TALLY_ROLES if role in plan.roles]
     for block in blocks:
         blank = [""] * len(block.lines)
-        columns = [block.columns.get(plan.roles.get(r, ""), blank) for r in (*roles, "coups")]
+        columns = [
+            block.columns.get(plan.roles[r], blank) if plan.has(r) else blank
+            for r in (*roles, "coups")
+        ]
         for line, *texts in zip(block.lines, *columns):
             flags = {"true": "1", "false": "0"}
             cleaned = [flags.get(cells.clean(text), cells.clean(text)) for text in texts]

@@ -1,0 +1,41 @@
+"""Start-up, side bets, counting and the two games with choices."""
+
+import sys
+
+from timing import COMMAND, Row, in_turns, process, seconds, within
+
+from baccarat_odds import Bet, Shoe, catalogue, odds
+from baccarat_odds.engine import tally
+
+
+def cold(bet):
+    """With nothing left over from an earlier bet."""
+    for cache in (tally.polynomial, tally._suited, tally._walked):
+        cache.cache_clear()
+    return seconds(lambda: odds(bets=bet))
+
+
+def measure():
+    ours, pandas = in_turns([[*COMMAND, "odds"], [sys.executable, "-c", "import pandas"]], 11)
+    target = f"under `import pandas` ({pandas.seconds:.2f} s) and 100 MB"
+    yield Row(
+        "`odds`, whole process",
+        str(ours),
+        target,
+        ours.seconds < pandas.seconds and ours.megabytes < 100,
+    )
+
+    odds()
+    bet = Bet(
+        "new", [("A", "player[0].points == banker[2].points and count(points=5) < margin", 9)]
+    )
+    warm = seconds(lambda: odds(Shoe(6), bet))
+    yield Row("A new points-only bet, once warm", f"{warm:.3f} s", "under 0.1 s", warm < 0.1)
+    slowest, name = max((cold(bet), name) for name, bet in catalogue().items())
+    yield Row(f"The slowest catalogue bet (`{name}`)", f"{slowest:.2f} s", "under 3 s", slowest < 3)
+    yield within("`odds --all`", process(*COMMAND, "odds", "--all"), 10, 1_000)
+
+    perfect = process(*COMMAND, "count", "dragon-7", "--shoes", 100_000)
+    yield within("`count dragon-7`, perfect play, 100,000 shoes", perfect, 60, 500)
+    yield within("`chemin-de-fer`", *in_turns([[*COMMAND, "chemin-de-fer"]], 3), 1)
+    yield within("`banque`", *in_turns([[*COMMAND, "banque"]], 3), 5, 1_000)
