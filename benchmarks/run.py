@@ -25,9 +25,8 @@ if __name__ == "__main__":
         sys.exit(f"Unknown section {unknown.pop()!r}. Choose from {', '.join(SECTIONS)}.")
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     numpy = importlib.metadata.version("numpy")
-    print(
-        f"{processor[1] if processor else platform.machine()}, Python {platform.python_version()}, numpy {numpy}\n"
-    )
+    machine = processor[1] if processor else platform.machine()
+    print(f"{machine}, Python {platform.python_version()}, numpy {numpy}\n")
     print("| What | Measured | Target |\n|---|---|---|")
     missed = False
     for name in names:

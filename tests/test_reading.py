@@ -270,12 +270,18 @@ def test_containers(write, tmp_path, monkeypatch):
         assert_read(validate(log), cards=False)
 
 
-def test_blocks_leave_no_seam(write, monkeypatch):
-    text = CLEAN + "9,2c 2d,9h Kh 3c,player\n"
-    whole = validate(write(text)).to_dict()
+@pytest.mark.parametrize("name", [*EXPECTED, *WITH_CARDS])
+def test_long_logs_take_a_quicker_path_to_the_same_result(write, monkeypatch, name):
+    def outcome():
+        try:
+            return validate(path).to_dict()
+        except InputError as error:
+            return str(error)
+
+    path = LOGS / name if name in EXPECTED else write(WITH_CARDS[name])
+    whole = outcome()
     monkeypatch.setattr(grids, "ROWS", 70)
-    assert validate(write(text)).to_dict() == whole
-    assert "line 302" in whole["findings"][0]["message"]
+    assert outcome() == whole
 
 
 def test_cards_that_begin_late_are_still_replayed(write):

@@ -15,7 +15,7 @@ from ..game.rules import Held
 from ..game.shoe import BY_CARD, Shoe, counts_by
 from .layout import NO_CARD, SEATS, Array, held_seats
 from .readings import Reading, card, evaluate, evaluate_by_suit, steps
-from .weights import Polynomial, Terms, highest_first, integer_type, weigh
+from .weights import Polynomial, Terms, group, highest_first, integer_type, weigh
 
 MAX_SUIT_CASES = 20_000_000  # groups of coups times patterns of suits
 MAX_SUIT_BATCHES = 500  # calls of `_pattern_ways`
@@ -33,7 +33,7 @@ class SuitedEvents:
         for seat, held_card in known.items():
             suits[seat] = held_card.suit or 0
 
-        examples, groups = _group(_suitless_view(reading, cards))
+        examples, groups = group(_suitless_view(reading, cards))
         cases = len(examples) * suits.shape[1]
         _check_cost(cases * max(1, len(steps(reading)) // 100), MAX_SUIT_CASES)
         events = np.concatenate(list(evaluate_by_suit(reading, cards[:, examples], suits)))
@@ -74,19 +74,11 @@ def _suitless_view(reading: Reading, cards: Array) -> Array:
         if part.operation != "constant":
             values = 2 * part.bound + 1
             if span * values >= 2**62:
-                examples, keys = _group(keys)
+                examples, keys = group(keys)
                 span = len(examples)
             keys = keys * values + evaluate(part, cards) + part.bound
             span *= values
     return keys
-
-
-def _group(keys: Array) -> tuple[Array, Array]:
-    """Number the distinct keys: the place of one example of each, and every key's number."""
-    distinct, numbers = np.unique(keys, return_inverse=True)
-    examples = np.empty(len(distinct), np.intp)
-    examples[numbers] = np.arange(len(keys))
-    return examples, numbers
 
 
 def _stock(shoe: Shoe, *, ranked: bool) -> Array:

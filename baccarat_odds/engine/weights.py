@@ -50,6 +50,14 @@ def highest_first(cards: Array) -> Array:
     return np.array(rows, cards.dtype).reshape(cards.shape)
 
 
+def group(keys: Array) -> tuple[Array, Array]:
+    """Number the distinct keys: the place of one example of each, and every key's number."""
+    distinct, numbers = np.unique(keys, return_inverse=True)
+    examples = np.empty(len(distinct), np.intp)
+    examples[numbers] = np.arange(len(keys))
+    return examples, numbers
+
+
 @dataclass(frozen=True)
 class Terms:
     """Coups grouped by the cards that they take, in any order."""

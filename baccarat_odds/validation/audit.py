@@ -91,7 +91,7 @@ class Audit:
         self.stock.add(evidence)
         self.repeats.add(evidence)
 
-        winners, (player, banker) = evidence.best_winner(), evidence.best_totals()
+        winners, (player, banker) = evidence.best_winner, evidence.best_totals
         self.winners += np.bincount(winners, minlength=3)
         winners = np.concatenate([self._last_winner, winners])
         self.runs += np.bincount(winners[:-1] * 3 + winners[1:], minlength=9).reshape(3, 3)

@@ -46,7 +46,7 @@ class Payouts:
         if self.convention is not None:
             wrong, rounded, figures = self._judge(evidence, self.convention)
             staked = figures[0] > 0
-            case = evidence.bet * 3 + evidence.best_winner()
+            case = evidence.bet * 3 + evidence.best_winner
             self.cases.add(case[staked], wrong[staked], evidence.lines[staked])
             self.rounded += int(rounded.sum())
             for row in np.flatnonzero(wrong)[np.unique(case[wrong], return_index=True)[1]]:
@@ -61,7 +61,7 @@ class Payouts:
         """Which rows are wrong, which are only rounded; and each one's stake, payout and due."""
         stake, paid, commission = np.where(np.abs(evidence.money) < 1e15, evidence.money, np.nan)
         stake = np.where(np.isnan(stake), self._unit, stake)
-        net = self._net[evidence.bet, evidence.best_winner()]
+        net = self._net[evidence.bet, evidence.best_winner]
         if convention == _RUNNING:
             paid = np.diff(paid, prepend=self._balance)
         due = stake * _CONVENTIONS.get(convention, np.asarray)(net)
@@ -80,7 +80,7 @@ class Payouts:
 
     def _choose(self, evidence: Evidence) -> None:
         """The convention that the decided bets fit, give or take a commission."""
-        net = self._net[evidence.bet, evidence.best_winner()]
+        net = self._net[evidence.bet, evidence.best_winner]
         if np.isnan(evidence.money[0]).all():
             losses = np.unique(evidence.money[1, net < 0])
             if len(losses) != 1 or losses[0] >= 0:

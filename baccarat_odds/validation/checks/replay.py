@@ -69,7 +69,7 @@ class Replay:
         self.banker.add(cell, banker_wrong, lines[has_cards])
         illegal[has_cards] |= player_wrong | banker_wrong
 
-        best = evidence.best_totals()
+        best = evidence.best_totals
         for hand, (logged, right) in enumerate(zip(evidence.totals, best)):
             given = (logged >= 0) & (right >= 0)
             wrong = given & (logged != right)

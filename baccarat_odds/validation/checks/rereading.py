@@ -76,8 +76,8 @@ def _readings(e: Evidence, plan: Plan, drawing: Drawing) -> Iterator[tuple[str, 
         yield "the third cards that were not due are left over, and were not played", trimmed, False
     if not thirds.any():
         both = replace(e, codes=np.full_like(e.codes, NO_CARD))
-        dealt = replace(e, winner=np.full_like(e.winner, BLANK)).best_winner()
-        if ((e.winner >= 0) & (e.winner != dealt)).any() or (e.totals > e.best_totals()).any():
+        dealt = replace(e, winner=np.full_like(e.winner, BLANK)).best_winner
+        if ((e.winner >= 0) & (e.winner != dealt)).any() or (e.totals > e.best_totals).any():
             yield "it shows only each hand's first two cards (see --columns)", both, False
 
 

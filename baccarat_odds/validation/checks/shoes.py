@@ -1,6 +1,7 @@
 """Checks across coups: each shoe's stock of cards, and stretches that repeat."""
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -23,6 +24,13 @@ def shown_detail(codes_seen: Array) -> int:
     if len({card.rank for card in cards if card.points == 0}) < 2:
         return BY_POINTS
     return BY_CARD if len({card.suit for card in cards} - {None}) > 1 else BY_RANK
+
+
+@cache
+def _belongs(level: int) -> Array:
+    """Whether each card code is of each of `kinds(level)`."""
+    known = {BY_POINTS: 1, BY_RANK: 2, BY_CARD: 3}[level]
+    return np.array([[card[:known] == kind[:known] for kind in kinds(level)] for card in _CARDS])
 
 
 class Stock:
@@ -62,11 +70,7 @@ class Stock:
         finest = min(shown_detail(self._seen), detail(self.shoe))
         over = np.zeros(len(dealt), bool)
         for level in (level for level in (BY_CARD, BY_RANK, BY_POINTS) if level <= finest):
-            width = {BY_POINTS: 1, BY_RANK: 2, BY_CARD: 3}[level]
-            belongs = np.array(
-                [[card[:width] == kind[:width] for kind in kinds(level)] for card in _CARDS]
-            )
-            counts, stock = dealt @ belongs, counts_by(self.shoe, level)
+            counts, stock = dealt @ _belongs(level), counts_by(self.shoe, level)
             for row, kind in np.argwhere(counts > stock)[:1]:
                 words = f"{counts[row, kind]:,} {kinds(level)[kind].plural}, of {stock[kind]:,}"
                 self._example = min(self._example or (lines[row], words), (lines[row], words))
@@ -105,9 +109,9 @@ class Repeats:
         self.length = 0
 
     def add(self, evidence: Evidence) -> None:
-        totals = evidence.best_totals()
+        totals = evidence.best_totals
         signature = np.zeros(len(evidence), np.uint64)
-        for row in (*evidence.codes, *totals, evidence.best_winner()):
+        for row in (*evidence.codes, *totals, evidence.best_winner):
             signature = signature << np.uint64(7) | (row + 1).astype(np.uint64)
         length = self._lengths[int((totals >= 0).all())]
         coups = np.hstack([self._tail, [signature, evidence.lines.astype(np.uint64)]])

@@ -116,6 +116,8 @@ def total(text: str) -> int:
 def card(text: str, labels: Mapping[str, str]) -> int:
     """The code of the one card in a cell, or BLANK or UNREADABLE."""
     number = amount(text)
+    if number < 0:
+        return BLANK if number == -1 else UNREADABLE
     codes = cards(f"{number:g}" if number % 1 == 0 else text, labels)
     return UNREADABLE if codes is None or len(codes) > 1 else codes[0] if codes else BLANK
 
@@ -123,6 +125,15 @@ def card(text: str, labels: Mapping[str, str]) -> int:
 def _code(rank: int, suit: int | None) -> int:
     """The rank (0 for "a ten or face"), plus 14 times one more than any suit."""
     return rank if suit is None else (rank or 10) + 14 * (suit + 1)
+
+
+_TRICKY = re.compile(r"[({]|-1\b")
+_USUAL = _RANKS | {r + s: _code(_RANKS[r], SUIT_WORDS[s]) for r in _RANKS for s in "cdhs♣♦♥♠"}
+
+
+def usual_card(word: str) -> int:
+    """The code of a card written as "K" or "10h"; anything less plain is UNREADABLE."""
+    return _USUAL.get(word.lower(), UNREADABLE) if word else BLANK
 
 
 def cards(text: str, labels: Mapping[str, str], digits: bool = False) -> list[int] | None:
@@ -133,6 +144,10 @@ def cards(text: str, labels: Mapping[str, str], digits: bool = False) -> list[in
     text = text.strip().lower() if text.isascii() else clean(text)
     if len(text) > 400:
         return None
+    if not labels and not _TRICKY.search(text):  # the usual case, kept quick
+        usual = [_USUAL.get(word, UNREADABLE) for word in _SEPARATORS.split(text) if word]
+        if len(usual) > 1 and UNREADABLE not in usual:
+            return usual
     if "{" in text:
         text = _from_objects(text)
     if text in _BLANKS:

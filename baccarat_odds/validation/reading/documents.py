@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any
 
 from ...game.errors import InputError
 from . import grids
-from .blocks import CUT_SHORT, ROWS, Block, Layout, Skips, batches, record_blocks
+from .blocks import CUT_SHORT, Block, Layout, Skips, record_blocks
 from .cells import as_text, card_object, literal
 from .names import is_shoe, read_name
 
@@ -185,8 +185,7 @@ def _records(value: Any, name: str) -> Iterable[dict[str, str]]:
 def _table(names: list[Any] | None, rows: Iterable[Any]) -> Iterator[dict[str, str]]:
     texts = ([as_text(cell) for cell in _items(row) or [row]] for row in rows)
     header = [] if names is None else [[as_text(name) for name in names]]
-    source = ((batch, range(len(batch)), False) for batch in batches([*header, *texts], ROWS))
-    for block in grids.blocks(source, Skips()):
+    for block in grids.blocks(chain(header, texts), Skips()):
         yield from (dict(zip(block.columns, row)) for row in zip(*block.columns.values()))
 
 

@@ -1,8 +1,8 @@
 """A block's text as arrays: each coup's cards, totals and winner, as far as they are logged."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from ...engine.layout import (
     Array,
     draws_due,
     points_of,
+    remainder,
     totals_of,
     winners_of,
 )
@@ -23,11 +24,11 @@ from ...game.errors import quoted
 from ...game.rules import Drawing
 from . import cells
 from .blocks import CUT_SHORT, Block, Skips
+from .bulk import Cells, Parser
 from .cells import BLANK, UNREADABLE, VOID
 from .columns import Plan
 from .options import DEALT_ROLES, SIDES, TOTAL_ROLES, Options
 
-_MOST_CACHED = 400_000
 _RANKS = np.array([*(code % 14 for code in range(70)), NO_CARD], np.int8)
 
 
@@ -53,44 +54,29 @@ class Evidence:
             return self
         return Evidence(*(getattr(self, f.name).compress(chosen, axis=-1) for f in fields(self)))
 
-    @property
+    @cached_property
     def cards(self) -> Array:
         """The cards' kinds, as the engine seats them."""
-        kinds: Array = _RANKS[self.codes]
-        return kinds
+        return np.asarray(np.where(self.codes == NO_CARD, NO_CARD, remainder(self.codes, 14)))
 
     @property
     def has_cards(self) -> Array:
         return np.asarray(self.codes[0] != NO_CARD)
 
+    @cached_property
     def best_totals(self) -> Array:
         """From the cards where there are any, and else as logged."""
         cards = self.cards
-        logged = np.where((self.totals >= 0).all(axis=0), self.totals % 10, BLANK)
+        logged = np.where((self.totals >= 0).all(axis=0), remainder(self.totals, 10), BLANK)
         return np.where(
             self.has_cards, [totals_of(cards, PLAYER), totals_of(cards, BANKER)], logged
         )
 
+    @cached_property
     def best_winner(self) -> Array:
         """As logged, and else from the totals."""
-        player, banker = self.best_totals()
+        player, banker = self.best_totals
         return np.where((self.winner >= 0) | (player < 0), self.winner, winners_of(player, banker))
-
-
-class _Cache(dict[str, Any]):
-    """Parses each distinct text once."""
-
-    def __init__(self, parse: Callable[[str], Any]) -> None:
-        self.parse = parse
-
-    def __missing__(self, text: str) -> Any:
-        if len(self) > _MOST_CACHED:
-            self.clear()
-        value = self[text] = self.parse(text)
-        return value
-
-    def array(self, texts: Sequence[str], kind: Any) -> Array:
-        return np.fromiter(map(self.__getitem__, texts), kind, len(texts))
 
 
 class Decoder:
@@ -99,16 +85,20 @@ class Decoder:
     def __init__(self, plan: Plan, options: Options, drawing: Drawing, skips: Skips) -> None:
         self.plan, self.options, self.drawing, self.skips = plan, options, drawing, skips
         card_labels = {k: v for k, v in options.labels.items() if v == "t" or cells.winner(v) < 0}
-        self._winners = _Cache(lambda text: cells.winner(options.label(text)))
-        self._totals = _Cache(cells.total)
-        self._amounts = _Cache(cells.amount)
-        self._cards = _Cache(partial(cells.card, labels=card_labels))
+        self._winners = Parser(lambda text: cells.winner(options.label(text)))
+        self._totals = Parser(cells.total)
+        self._amounts = Parser(cells.amount, float)
+        self._names = Parser(_name_number, np.int64)
+        self._cards = Parser(partial(cells.card, labels=card_labels))
+        self._usual_cards = Parser(cells.usual_card)
         self._hands = {
-            d: _Cache(partial(_packed, labels=card_labels, digits=d)) for d in (False, True)
+            d: Parser(partial(_packed, labels=card_labels, digits=d), np.int64)
+            for d in (False, True)
         }
         self._zero_pads: str | None = None  # once known: "no", "always" or "unless due"
         self._several_bets: bool | None = None
-        self._shoe, self._shoe_name, self._road = 0, "", b""
+        self._last_row: Array | int = 0
+        self._shoe, self._shoe_name, self._road = 0, 0, b""
         self.unreadable: dict[str, tuple[int, int, str]] = {}  # by heading: count, line and text
 
     def decode(self, block: Block) -> Evidence:
@@ -121,19 +111,17 @@ class Decoder:
         codes, overlong = self._read_cards(totals)
         money = [self._column(role) for role in ("stake", "payout", "commission")]
         evidence = Evidence(
-            np.asarray(block.lines, np.int64),
+            _line_numbers(block.lines),
             codes,
             np.maximum(totals, BLANK),
             np.maximum(winner, BLANK),
             overlong,
             self._shoe_numbers(),
             self._read("bet", self._winners, report=False),
-            np.array(
-                [self._amounts.array(c, float) if c else np.full(size, np.nan) for c in money]
-            ),
+            np.array([self._amounts(c) if c else np.full(size, np.nan) for c in money]),
             np.zeros(size, bool),
         )
-        usable = (evidence.best_winner() >= 0) & (winner != VOID)
+        usable = (evidence.best_winner >= 0) & (winner != VOID)
         if block.open_end and (self._bad.any() or not usable.all()):
             self.skips.add(CUT_SHORT, block.lines[0])
             return evidence.where(np.zeros(size, bool))
@@ -151,11 +139,11 @@ class Decoder:
     def _column(self, role: str) -> Sequence[str]:
         return self._block.columns.get(self.plan.roles[role], ()) if self.plan.has(role) else ()
 
-    def _read(self, role: str, cache: _Cache, kind: Any = np.int8, *, report: bool = True) -> Array:
+    def _read(self, role: str, parser: Parser, *, report: bool = True) -> Array:
         texts = self._column(role)
         if not texts:
-            return np.full(len(self._bad), BLANK, kind)
-        values = cache.array(texts, kind)
+            return np.full(len(self._bad), BLANK, parser.kind)
+        values = parser(texts)
         if report:
             self._report(role, values == UNREADABLE)
         return values
@@ -170,11 +158,22 @@ class Decoder:
 
     def _read_hands(self, role: str) -> tuple[Array, Array]:
         """The first six cards in each cell, and how many there are."""
-        digits = self.plan.columns[self.plan.roles[role]].digits
-        packed = self._read(role, self._hands[digits], np.int64)
-        parts = (np.maximum(packed, 0) >> 7 * np.arange(7)[:, None] & 127).astype(np.int8)
-        self._report(role, parts[6] == 1)
-        return np.where(packed == UNREADABLE, UNREADABLE, parts[:6] - 1), parts[6]
+        column, size = self._column(role), len(self._bad)
+        codes, counts = np.full((6, size), NO_CARD, np.int8), np.zeros(size, np.int8)
+        rest = np.ones(size, bool)
+        if isinstance(column, Cells) and not self.options.labels:
+            # Hands are many but cards are few, so plain hands are read a card at a time.
+            words, found = column.words(3)
+            codes[:3] = [self._usual_cards(word) for word in words]
+            rest = (codes == UNREADABLE).any(axis=0) | (found < 2) | (found > 3)
+            counts[~rest], column = found[~rest], column.where(rest)
+        if column:
+            packed = self._hands[self.plan.columns[self.plan.roles[role]].digits](column)
+            parts = np.maximum(packed, 0) >> 7 * np.arange(7)[:, None] & 127
+            codes[:, rest] = np.where(packed == UNREADABLE, UNREADABLE, parts[:6] - 1)
+            counts[rest] = parts[6]
+        self._report(role, (codes[0] == UNREADABLE) | (counts == 1))
+        return codes, counts
 
     def _read_cards(self, totals: Array) -> tuple[Array, Array]:
         """The seats' codes, and which rows are overlong. Those get their totals filled in."""
@@ -226,35 +225,35 @@ class Decoder:
         return codes
 
     def _shoe_numbers(self) -> Array:
-        names = self._column("shoe")
-        if not names:
+        if not self._column("shoe"):
             return np.full(len(self._bad), BLANK)
-        if tables := self._column("table"):
-            names = [f"{name}\t{table}" if name else "" for name, table in zip(names, tables)]
-        texts = np.array([self._shoe_name, *names], object)
+        names = self._names(self._column("shoe"))
+        named = np.flatnonzero(names)  # a blank is the shoe above
+        if self._column("table"):
+            names += 2 * self._names(self._column("table"))
         changes = np.zeros(len(names), bool)
-        for row in np.flatnonzero(texts[1:] != texts[:-1]).tolist():
-            if not cells.is_blank(names[row]) and names[row] != self._shoe_name:  # blank: as above
-                changes[row], self._shoe_name = True, names[row]
+        changes[named] = np.diff(names[named], prepend=self._shoe_name) != 0
         numbers = self._shoe + np.cumsum(changes)
-        self._shoe += int(changes.sum())
+        self._shoe = int(numbers[-1])
+        self._shoe_name = names[named[-1]] if len(named) else self._shoe_name
         return np.where(numbers > 0, numbers, BLANK)
 
     def _mark_repeats(self, evidence: Evidence) -> None:
         """Rows with one coup number and one result are one coup, if that holds for all of them."""
         if self._several_bets is False or not self._column("coup"):
             return
-        numbers = np.array(self._column("coup"), object)
-        same = (numbers[1:] == numbers[:-1]) & (numbers[1:] != "") & (np.diff(evidence.shoe) == 0)
-        facts = np.vstack([evidence.codes, evidence.totals, evidence.winner])
-        alike = same & (facts[:, 1:] == facts[:, :-1]).all(axis=0)
+        numbers = self._names(self._column("coup"))
+        rows = np.vstack([numbers, evidence.shoe, evidence.codes, evidence.totals, evidence.winner])
+        as_above = np.diff(rows, prepend=self._last_row) == 0
+        same, self._last_row = as_above[:2].all(axis=0) & (numbers != 0), rows[:, -1:]
+        alike = same & as_above.all(axis=0)
         if self._several_bets is None:
-            self._several_bets = bool(same.any() and not same.all() and (same == alike).all())
+            self._several_bets = bool(same.any() and not same[1:].all() and (same == alike).all())
             if self._several_bets:
                 self.plan.notes.append("Neighbouring rows with one coup number are one coup.")
             else:
                 del self.plan.roles["coup"]
-        evidence.again[1:] = alike & self._several_bets
+        evidence.again[:] = alike & self._several_bets
 
     def _from_roads(self, block: Block) -> Evidence:
         roads, lines = [], []
@@ -294,9 +293,20 @@ def seat_in_order(six: Array, drawing: Drawing) -> Array:
     return codes
 
 
+def _name_number(text: str) -> int:
+    return 0 if cells.is_blank(text) else hash(text) | 1
+
+
+def _line_numbers(lines: Sequence[int]) -> Array:
+    return np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines, int)
+
+
 def _packed(text: str, labels: dict[str, str], digits: bool) -> int:
     """A cell's first six cards, seven bits each, and above them how many there are."""
     codes = cells.cards(text, labels, digits)
     if codes is None or len(codes) > 100:
         return UNREADABLE
-    return sum((code + 1) << 7 * n for n, code in enumerate(codes[:6])) | len(codes) << 42
+    packed = 0
+    for code in reversed(codes[:6]):
+        packed = packed << 7 | code + 1
+    return packed | len(codes) << 42

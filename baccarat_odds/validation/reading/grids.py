@@ -5,12 +5,14 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import accumulate, chain, islice
 from statistics import median
 
 from ...game.errors import InputError
 from . import cells
-from .blocks import CUT_SHORT, ROWS, Block, Skips, check_width, unique
+from .blocks import CUT_SHORT, ROWS, Block, Skips, batches, check_width, unique
+from .bulk import columns_of
 from .names import read_name
 
 SEPARATORS = {
@@ -23,18 +25,20 @@ SEPARATORS = {
 }
 _HEADER_WITHIN = 40  # rows
 
-Rows = tuple[list[list[str]], Sequence[int], bool]  # rows, their lines, and Block.open_end
 
-
-def split(lines: Iterable[str], separator: str) -> Iterator[Rows]:
-    """Rows of delimited text. A last row with no line break comes alone."""
+def delimited(separator: str, lines: Iterable[str], skips: Skips) -> Iterator[Block]:
+    """Blocks of delimited text. A last row with no line break comes alone."""
     if separator == " ":
         lines = (re.sub(r"^[ \t]+|[ \t]+(?=\n|$)", "", line).replace("\t", " ") for line in lines)
     elif len(separator) > 1:
         lines = (line.replace(separator, "\x1f") for line in lines)
     delimiter = separator if len(separator) == 1 else "\x1f"
-    lines, done = iter(lines), 0
+    lines, done, grid = iter(lines), 0, None
     while batch := list(islice(lines, ROWS)):
+        if grid and separator != " " and (block := grid.quickly(batch, delimiter, done)):
+            done += len(batch)
+            yield block
+            continue
         # A quoted cell may run on past the batch.
         reader = csv.reader(chain(batch, lines), delimiter=delimiter, skipinitialspace=True)
         try:
@@ -49,52 +53,82 @@ def split(lines: Iterable[str], separator: str) -> Iterator[Rows]:
             heights = (1 + sum(cell.count("\n") for cell in row) for row in rows[:-1])
             numbers = list(accumulate(heights, initial=done + 1))
         done += reader.line_num
-        if batch[-1].endswith("\n") or len(rows) == 1:
-            yield rows, numbers, not batch[-1].endswith("\n") and numbers[0] > 1
-        else:
-            yield rows[:-1], numbers[:-1], False
-            yield rows[-1:], numbers[-1:], True
+        grid = grid or _Grid.of(rows, skips, ragged=separator != " ")
+        whole = len(rows) - (not batch[-1].endswith("\n") and numbers[-1] > 1)
+        if grid:
+            yield grid.block(rows[:whole], numbers[:whole])
+            if rows[whole:]:
+                yield grid.block(rows[whole:], numbers[whole:], open_end=True)
 
 
-def blocks(source: Iterator[Rows], skips: Skips, *, ragged: bool = True) -> Iterator[Block]:
-    """Blocks of the rows below the header. With `ragged`, a short row lacks its last cells."""
-    start = list(islice(source, 2))
-    top = [row for rows, _, _ in start for row in rows[:500]]
-    widths = Counter(len(row) for row in top if any(row))
-    if not widths:
-        return
-    usual = widths.most_common(1)[0][0]
-    place = _header_place(top, usual)
-    if place is None:
-        header, width = None, max(w for w, n in widths.items() if w == usual or n * 10 > len(top))
-    else:
+def blocks(rows: Iterable[list[str]], skips: Skips) -> Iterator[Block]:
+    """Blocks of rows that are already split into cells."""
+    done, grid = 0, None
+    for batch in batches(rows):
+        if grid := grid or _Grid.of(batch, skips, ragged=True):
+            yield grid.block(batch, range(done + 1, done + len(batch) + 1))
+        done += len(batch)
+
+
+@dataclass
+class _Grid:
+    """A table's header and width, as its first rows show them."""
+
+    header: list[str] | None
+    names: list[str]
+    above: int  # rows still to pass before the data, with the header
+    usual: int  # cells in most rows
+    ragged: bool  # whether a short row just lacks its last cells
+    skips: Skips
+
+    @classmethod
+    def of(cls, rows: list[list[str]], skips: Skips, *, ragged: bool) -> "_Grid | None":
+        top = rows[:500]
+        widths = Counter(len(row) for row in top if any(row))
+        if not widths:
+            return None
+        usual = widths.most_common(1)[0][0]
+        check_width(usual)
+        place = _header_place(top, usual)
+        if place is None:
+            width = max(w for w, n in widths.items() if w == usual or n * 10 > len(top))
+            check_width(width)
+            return cls(None, unique([""] * width), 0, usual, ragged, skips)
         header = top[place]
+        check_width(len(header))
         # R and pandas may leave the first column, of row names, out of the header.
         indexed = usual == len(header) + 1 and all(row[-1] for row in top if len(row) == usual)
-        width = len(header) + indexed
-    check_width(width)
-    names = unique(["row"] * (width - len(header)) + header if header else [""] * width)
+        return cls(header, unique(["row"] * indexed + header), place + 1, usual, ragged, skips)
 
-    above = 0 if place is None else place + 1
-    for rows, lines, open_end in chain(start, source):
+    def block(self, rows: list[list[str]], lines: Sequence[int], open_end: bool = False) -> Block:
+        width, above, skips = len(self.names), self.above, self.skips
         for row, line in zip(rows[: max(0, above - 1)], lines):
             skips.add("above the header" if any(row) else "blank", line)
-        rows, lines, above = rows[above:], lines[above:], max(0, above - len(rows))
-        if set(map(len, rows)) != {width} or header in rows:
+        rows, lines, self.above = rows[above:], lines[above:], max(0, above - len(rows))
+        if set(map(len, rows)) != {width} or self.header in rows:
             kept = []
             for row, line in zip(rows, lines):
-                if row == header or not "".join(row).strip():
-                    skips.add("a repeated header" if row == header else "blank", line)
-                elif open_end and len(row) < usual:
+                if row == self.header or not "".join(row).strip():
+                    skips.add("a repeated header" if row == self.header else "blank", line)
+                elif open_end and len(row) < self.usual:
                     skips.add(CUT_SHORT, line)
-                elif "".join(row[width:]).strip() or (len(row) < width and not ragged):
+                elif "".join(row[width:]).strip() or (len(row) < width and not self.ragged):
                     skips.add("the wrong number of cells", line, lost=True)
                 else:
                     kept.append((row[:width] + [""] * (width - len(row)), line))
             rows, lines = [row for row, _ in kept], [line for _, line in kept]
         flat = list(chain.from_iterable(rows))
-        columns: dict[str, Sequence[str]] = {name: flat[n::width] for n, name in enumerate(names)}
-        yield Block(columns, lines, header is not None, open_end)
+        columns = (flat[n::width] for n in range(width))
+        return Block(dict(zip(self.names, columns)), lines, self.header is not None, open_end)
+
+    def quickly(self, batch: list[str], delimiter: str, done: int) -> Block | None:
+        """The same block, if these lines need none of that care."""
+        text = "".join(batch)
+        if self.header and all(name in text for name in self.header):
+            return None
+        columns = columns_of(text, len(batch), delimiter, len(self.names))
+        lines = range(done + 1, done + len(batch) + 1)
+        return Block(dict(zip(self.names, columns)), lines, bool(self.header)) if columns else None
 
 
 def _header_place(rows: list[list[str]], width: int) -> int | None:

@@ -144,18 +144,18 @@ def _workbook_layouts(file: io.BytesIO) -> list[Layout]:
         except Exception as error:  # openpyxl raises whatever its parsers do
             raise InputError(f"The workbook is broken ({error!r:.80}). Save it again.") from None
 
-    def rows(sheet: Any, sample: bool) -> Iterator[grids.Rows]:
+    def rows(sheet: Any) -> Iterator[list[str]]:
         sheet.reset_dimensions()
-        source = batches(islice(sheet.values, SAMPLE_LINES if sample else None))
-        for start in range(1, sys.maxsize, ROWS):
+        source = batches(sheet.values, SAMPLE_LINES)
+        while True:
             with guarded():
                 batch = [list(map(as_text, row)) for row in next(source, ())]
             if not batch:
                 return
-            yield batch, range(start, start + len(batch)), False
+            yield from batch
 
     def blocks(sheet: Any, sample: bool, skips: Skips) -> Iterator[Block]:
-        return grids.blocks(rows(sheet, sample), skips)
+        return grids.blocks(islice(rows(sheet), SAMPLE_LINES if sample else None), skips)
 
     with guarded():
         sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets

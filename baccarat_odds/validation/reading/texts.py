@@ -64,9 +64,6 @@ def _readers(lines: list[str]) -> Iterator[tuple[str, Reader]]:
     def most(test: Callable[[str], object]) -> bool:
         return sum(bool(test(line)) for line in lines) * 2 > len(lines)
 
-    def delimited(separator: str, lines: Iterable[str], skips: Skips) -> Iterator[Block]:
-        return grids.blocks(grids.split(lines, separator), skips, ragged=separator != " ")
-
     table = _is_table(lines)
     if not table:
         yield "a road of winners", prose.roads
@@ -74,9 +71,9 @@ def _readers(lines: list[str]) -> Iterator[tuple[str, Reader]]:
     for separator, name in grids.SEPARATORS.items():
         keyed = separator == " " and most(re.compile(r"[^\W\d] *[:=]").search)
         if most(re.compile(re.escape(separator)).search) and not keyed:
-            yield f"text separated by {name}", partial(delimited, separator)
+            yield f"text separated by {name}", partial(grids.delimited, separator)
     if not (table and most(lambda line: cells.road(line, {}) and cells.winner(line) < 0)):
-        yield "one column of text", partial(delimited, "\x1f")
+        yield "one column of text", partial(grids.delimited, "\x1f")
 
 
 def _is_table(lines: list[str]) -> bool:
