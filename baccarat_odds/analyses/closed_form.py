@@ -9,8 +9,8 @@ import sympy
 
 from ..bets.bet import line_index, line_labels, line_pays, line_ways
 from ..bets.catalogue import BetLike, find_bet
-from ..display.result import Result, read_format
-from ..display.table import Cell, Table, percent
+from ..display.result import Result
+from ..display.table import Cell, Maths, Table, percent
 from ..game.errors import InputError
 from ..game.numbers import net_pay, share
 from ..game.rules import Rules, rules_data, rules_or_default
@@ -62,13 +62,6 @@ class Formula(Result):
             levels={"Infinite decks": float(self.limit * 100)},
         )
 
-    def render(self, format: str = "text", *, digits: int | None = None) -> str:
-        """As for every result, but Markdown and LaTeX also set the edge as mathematics."""
-        text = super().render(format, digits=digits)
-        if read_format(format) == "markdown":
-            return f"{text}\n$$\\text{{House edge}} = {self.latex}$$\n"
-        return text + (f"\\[ {self.latex} \\]\n" if read_format(format) == "latex" else "")
-
     def _repr_html_(self) -> str:
         return f"{self.render('html')}<p>$$\\text{{House edge}} = {self.latex}$$</p>"
 
@@ -78,11 +71,11 @@ class Formula(Result):
 
     def _tables(self) -> list[Table]:
         rows: list[list[Cell]] = [
-            [f"P({label})", str(chance), percent(_fraction(_limit(chance)))]
+            [f"P({label})", _maths(chance), percent(_fraction(_limit(chance)))]
             for label, chance in zip(self._labels, self.probabilities)
         ]
-        limit = str(self.limit) if self._has_symbols else percent(_fraction(self.limit))
-        rows.insert(0, ["House edge", str(self.house_edge), limit])
+        limit = _maths(self.limit) if self._has_symbols else percent(_fraction(self.limit))
+        rows.insert(0, ["House edge", _maths(self.house_edge), limit])
         notes = [f"As d grows, the house edge tends to exactly {self.limit}."]
         columns = ["Quantity", "Formula", "Limit"]
         return [Table(f"Closed forms: {self.name}", columns, rows, self._assumptions, notes)]
@@ -134,6 +127,10 @@ def formula(
     chances = tuple(sympy.factor(count / total) for count in ways)
     assumptions = f"Assumes d full decks; {rules}.{changed}"
     return Formula(bet.name, sympy.factor(edge), chances, labels, paid, rules, assumptions)
+
+
+def _maths(expression: Any) -> Maths:
+    return Maths(str(expression), sympy.latex(expression))
 
 
 def _limit(expression: Any) -> Any:

@@ -40,7 +40,7 @@ class Removal(Result):
             f"Effects of removal: {self.name}",
             f"Above zero, taking the card out helps the bettor. {self._game}",
             x=f"Card removed, by {self._kind.lower()}",
-            y="Change in expected return, % of the stake",
+            y="Change in return, %",
             labels=list(self.effects),
             series={"": [float(effect or 0) * 100 for effect in self.effects.values()]},
         )

@@ -2,6 +2,7 @@
 
 import html
 import io
+import math
 import re
 import textwrap
 import warnings
@@ -78,11 +79,13 @@ def bars(
     chart, axes = _axes(title, note, x, y, height)
     draw: Any = axes.barh if sideways else axes.bar
     width = 0.8 / len(series)
+    largest = max(abs(value) for values in series.values() for value in values) or 1
+    decimals = max(2, 2 - math.floor(math.log10(largest)))
     for n, (name, values) in enumerate(series.items()):
         places = np.arange(len(labels)) + (n - (len(series) - 1) / 2) * width
         style = {"color": _COLOURS[n], "hatch": _HATCHES[n], "edgecolor": "white", "capsize": 4}
         drawn = draw(places, values, width, label=name, yerr=(errors or {}).get(name), **style)
-        axes.bar_label(drawn, fmt="{:.4g}", fontsize=8, padding=2)
+        axes.bar_label(drawn, fmt=f"{{:.{decimals}f}}", fontsize=8, padding=2)
     ticks = axes.yaxis if sideways else axes.xaxis
     ticks.set_ticks(range(len(labels)), [_literal(label, 30) for label in labels])
     (axes.axvline if sideways else axes.axhline)(0, color="black", linewidth=0.8)

@@ -7,13 +7,12 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import chain, count, zip_longest
 
-from .table import Table, printable
+from .table import Maths, Table, printable
 
 WIDTH = 80
 _GAP = 2
 _NARROWEST_TEXT = 22
-_LATEX_WIDTH = 72
-_LATEX_ROWS = 40
+_LATEX_LINES = 45
 
 
 def _fit(table: Table, rows: list[list[str]], width: int) -> Iterator[dict[int, int]]:
@@ -55,6 +54,12 @@ def _wrap(text: str, width: int) -> str:
     return textwrap.fill(text, width, break_on_hyphens=False) if len(text) > width else text
 
 
+def _wrapped(cells: Sequence[str], panel: dict[int, int]) -> Iterator[tuple[str, ...]]:
+    """A row's cells, line by line."""
+    wrapped = (_wrap(cells[column], width).split("\n") for column, width in panel.items())
+    return zip_longest(*wrapped, fillvalue="")
+
+
 def _text_row(table: Table, cells: Sequence[str], panel: dict[int, int]) -> list[str]:
     """A row's lines. tabulate could do this, but would add a fifth to the start-up time."""
 
@@ -62,9 +67,7 @@ def _text_row(table: Table, cells: Sequence[str], panel: dict[int, int]) -> list
         wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
         return (text.rjust if table.numeric[column] else text.ljust)(panel[column] - wide)
 
-    wrapped = [_wrap(cells[column], width).split("\n") for column, width in panel.items()]
-    lines = zip_longest(*wrapped, fillvalue="")
-    return [(" " * _GAP).join(map(padded, line, panel)) for line in lines]
+    return [(" " * _GAP).join(map(padded, line, panel)) for line in _wrapped(cells, panel)]
 
 
 def text(tables: Sequence[Table], digits: int | None) -> str:
@@ -81,7 +84,9 @@ def text(tables: Sequence[Table], digits: int | None) -> str:
     return re.sub(r"(?m) +$", "", "\n\n".join(blocks)) + "\n"
 
 
-def markdown_text(text: str) -> str:
+def _markdown_text(text: str) -> str:
+    if isinstance(text, Maths):
+        return f"${text.latex}$"
     text = re.sub(r"[\\`*_\[\]|~$]", r"\\\g<0>", html.escape(printable(text), quote=False))
     return re.sub(r"^[#+=-](?=\D|$)|(?<=\s)#(?=#*$)", r"\\\g<0>", text)
 
@@ -95,13 +100,13 @@ def markdown(tables: Sequence[Table], digits: int | None) -> str:
 
     blocks = []
     for table in tables:
-        blocks.append(f"## {markdown_text(table.title)}")
+        blocks.append(f"## {_markdown_text(table.title)}")
         if table.rows:
-            rows = [[c if c == "-" else markdown_text(c) for c in r] for r in table.shown(digits)]
-            headings, sides = list(map(markdown_text, table.columns)), _sides(table)
+            rows = [[c if c == "-" else _markdown_text(c) for c in r] for r in table.shown(digits)]
+            headings, sides = list(map(_markdown_text, table.columns)), _sides(table)
             # Left to itself, tabulate turns long numbers into six-digit floats.
             blocks.append(tabulate(rows, headings, "pipe", colalign=sides, disable_numparse=True))
-        blocks += map(markdown_text, table.footer)
+        blocks += map(_markdown_text, table.footer)
     return "\n\n".join(blocks) + "\n"
 
 
@@ -153,42 +158,40 @@ _LATEX = str.maketrans(
 )
 
 
+def _latex_text(text: str) -> str:
+    return f"${text.latex}$" if isinstance(text, Maths) else printable(text).translate(_LATEX)
+
+
 def latex(tables: Sequence[Table], digits: int | None) -> str:
     """Plain tabular environments, which need no package and fit an article's page."""
-
-    def row(cells: Sequence[str], panel: dict[int, int]) -> str:
-        return " & ".join(cells[c].translate(_LATEX) for c in panel) + r" \tabularnewline"
-
-    def specification(table: Table, rows: list[list[str]], column: int, width: int) -> str:
-        if table.numeric[column]:
-            return "r"
-        wraps = any(len(cells[column]) > width for cells in rows)
-        return f"p{{{width * 0.45:.1f}em}}" if wraps else "l"
-
-    lines = []
+    blocks = []
     for table in tables:
         rows = table.shown(digits)
-        lines += [
-            r"\begin{flushleft}\small",
-            rf"\textbf{{{printable(table.title).translate(_LATEX)}}}",
-        ]
-        for panel in _fit(table, rows, _LATEX_WIDTH) if rows else ():
-            specifications = "".join(specification(table, rows, *item) for item in panel.items())
-            headings = [
-                r"\shortstack[%s]{%s}"  # noqa: UP031
-                % (
-                    "r" if table.numeric[c] else "l",
-                    _wrap(table.columns[c], width).translate(_LATEX).replace("\n", r"\\"),
-                )
-                for c, width in panel.items()
-            ]
-            for start in range(0, len(rows), _LATEX_ROWS):
-                lines += [
-                    rf"\par\nopagebreak[3]\smallskip\begin{{tabular}}{{{specifications}}}\hline",
-                    " & ".join(headings) + r" \tabularnewline\hline",
-                    *(row(cells, panel) for cells in rows[start : start + _LATEX_ROWS]),
-                    r"\hline\end{tabular}",
-                ]
-        lines += [rf"\par\nopagebreak\smallskip {note.translate(_LATEX)}" for note in table.footer]
-        lines += [r"\end{flushleft}", ""]
-    return "\n".join(lines)
+        panels = _fit(table, rows, WIDTH) if rows else ()
+        tabulars = "\n\\par\\smallskip\n".join(t for p in panels for t in _tabulars(table, rows, p))
+        title = rf"\textbf{{{_latex_text(table.title)}}}"
+        parts = [title, tabulars, *map(_latex_text, table.footer)]
+        body = " \\\\*[3pt]\n".join(filter(None, parts))
+        start = r"\begin{flushleft}\footnotesize\setlength{\tabcolsep}{4pt}"
+        blocks.append(f"{start}\n{body}\n\\end{{flushleft}}\n")
+    return "\n".join(blocks)
+
+
+def _tabulars(table: Table, rows: list[list[str]], panel: dict[int, int]) -> Iterator[str]:
+    """A panel, in pieces no taller than a page. Text is wrapped as it is on a screen."""
+    sides = "".join(_sides(table)[column][0] for column in panel)
+
+    def lines(cells: Sequence[str]) -> list[str]:
+        if any(isinstance(cell, Maths) for cell in cells):  # which cannot be wrapped
+            return [" & ".join(_latex_text(cells[column]) for column in panel) + r" \\[5pt]"]
+        escaped = (map(_latex_text, line) for line in _wrapped(cells, panel))
+        return [" & ".join(line) + r" \\" for line in escaped]
+
+    pieces: list[list[str]] = [[]]
+    for row in map(lines, rows):
+        if pieces[-1] and len(pieces[-1]) + len(row) > _LATEX_LINES:
+            pieces.append([])
+        pieces[-1] += row
+    for piece in pieces:
+        start = [rf"\begin{{tabular}}{{{sides}}}", r"\hline", *lines(table.columns), r"\hline"]
+        yield "\n".join([*start, *piece, r"\hline", r"\end{tabular}"])

@@ -54,6 +54,17 @@ class Figure:
         )
 
 
+class Maths(str):
+    """An expression as plain text, which Markdown and LaTeX set from its `latex`."""
+
+    latex: str
+
+    def __new__(cls, text: str, latex: str) -> "Maths":
+        maths = super().__new__(cls, text)
+        maths.latex = latex
+        return maths
+
+
 Cell = str | int | Figure | None
 
 
@@ -91,13 +102,13 @@ class Table:
     def shown(self, digits: int | None) -> list[list[str]]:
         return [[_shown(cell, digits) for cell in row] for row in self.rows]
 
-    def data_columns(self, digits: int | None) -> dict[str, list[Cell]]:
-        """Columns for programs: an exact figure gives its fraction, and beside it its decimal."""
-        columns: dict[str, list[Cell]] = {}
-        for name, cells in zip(map(key, self.columns), zip(*self.rows)):
-            for number, cell in enumerate(cells):
-                for suffix, part in _data_parts(cell, digits).items():
-                    columns.setdefault(name + suffix, [None] * len(self.rows))[number] = part
+    def data_columns(self, digits: int | None) -> dict[tuple[str, str], list[Cell]]:
+        """By heading and part: a figure gives its "exact" value, and its "decimal" or "percent"."""
+        columns: dict[tuple[str, str], list[Cell]] = {}
+        for heading, cells in zip(self.columns, zip(*self.rows)):
+            for row, cell in enumerate(cells):
+                for part, value in _data_parts(cell, digits).items():
+                    columns.setdefault((heading, part), [None] * len(cells))[row] = value
         return columns
 
 
@@ -147,22 +158,26 @@ def grid(
 def _shown(cell: Cell, digits: int | None) -> str:
     if isinstance(cell, Figure):
         return cell.shown(digits)
+    if isinstance(cell, Maths):
+        return cell
     return f"{cell:,}" if isinstance(cell, int) else printable(cell or "")
 
 
 def _data_parts(cell: Cell, digits: int | None) -> dict[str, Cell]:
+    if cell is None:
+        return {}
     if not isinstance(cell, Figure):
         return {"": printable(cell) if isinstance(cell, str) else cell}
     if isinstance(cell.value, Estimate):
-        parts = zip(("", "_standard_error"), cell.value)
+        parts = zip(("", "standard error"), cell.value)
         return {suffix: Figure(part, text=repr(part)) for suffix, part in parts}
     if isinstance(cell.value, float):
         return {"": Figure(cell.value, text=repr(cell.value))}
-    decimal = None if cell.value is None else Figure(cell.python, text=cell.decimal(digits))
+    decimal = Figure(cell.python, text=cell.decimal(digits))
     if cell.root:
         return {"": decimal}
     exact = None if cell.value is None else fraction(cell.value)
-    return {"": exact, "_percent" if cell.percent else "_decimal": decimal}
+    return {"exact": exact, "percent" if cell.percent else "decimal": decimal}
 
 
 def _rounded_root(square: Fraction, places: int) -> Fraction:

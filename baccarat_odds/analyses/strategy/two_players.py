@@ -47,7 +47,7 @@ class Banque(Solution):
             DrawChart(
                 f"Banker's strategy on {start}",
                 "First hand",
-                "the second hand's third card (St: stood; Nat: a natural)",
+                "Second hand (its third card; St: stood; Nat: a natural)",
                 _HEADINGS,
                 {
                     heading: [

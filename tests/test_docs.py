@@ -1,0 +1,64 @@
+"""The examples in the README, the docs and the docstrings."""
+
+import doctest
+import re
+import shlex
+import shutil
+from importlib import import_module
+
+import pytest
+from conftest import ROOT
+
+import baccarat_odds
+from baccarat_odds import Rules, catalogue, read_bets
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCKS = [
+    pytest.param(kind, text, id=f"{page.stem}-{kind}")
+    for page in PAGES
+    for kind, text in re.findall(
+        r"(?ms)^```(console|pycon|toml)\n(.*?)^```", page.read_text("utf-8")
+    )
+]
+
+
+@pytest.mark.parametrize(("kind", "text"), BLOCKS)
+def test_example(cli, write, tmp_path, monkeypatch, kind, text):
+    for folder in ("examples", "tests/logs"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    monkeypatch.chdir(tmp_path)
+    if kind == "pycon":
+        test = doctest.DocTestParser().get_doctest(text, {}, "example", None, 0)
+        assert doctest.DocTestRunner().run(test) == (0, text.count(">>>"))
+    elif kind == "console":
+        for command, shown in re.findall(r"(?ms)^\$ baccarat-odds(.*?)\n(.*?)(?=^\$ |\Z)", text):
+            run = cli(*shlex.split(command))
+            assert run.code == shown.startswith("Inconsistent"), run.err
+            assert doctest.OutputChecker().check_output(shown, run.out, doctest.ELLIPSIS), run.out
+    elif "[[bet]]" in text:
+        assert read_bets(write(text)) == [catalogue()["dragon-7"]]
+    else:
+        assert Rules.from_file(write(text)) == Rules()
+
+
+@pytest.mark.parametrize("module", ["", ".game.shoe", ".bets.bet"])
+def test_docstrings(module):
+    names = {name: getattr(baccarat_odds, name) for name in ("odds", "Shoe")}
+    result = doctest.testmod(import_module(f"baccarat_odds{module}"), extraglobs=names)
+    assert result.attempted and not result.failed
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
+        assert (page.parent / path).exists()
+        if anchor:
+            assert (
+                f"# {anchor.replace('-', ' ')}\n" in (page.parent / path).read_text("utf-8").lower()
+            )
+
+
+def test_every_public_name_exists_and_is_in_the_manual():
+    manual = (ROOT / "docs" / "python.md").read_text("utf-8")
+    for name in set(baccarat_odds.__all__) - {"__version__"}:
+        assert getattr(baccarat_odds, name).__doc__ and f"`{name}" in manual, name
