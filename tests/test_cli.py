@@ -93,6 +93,7 @@ def test_an_unreachable_line_warns_on_standard_error(cli, write):
         ("banque --counts 8,0,0,0,0,0,0,0,0,0", "nine"),
         ("chemin-de-fer --player-uses card", "Did you mean 'cards'"),
         ("validate", "Give log files"),
+        ("validate --banker-wins 5x --player-wins 5 --ties 1", "Cannot read '5x'"),
         ("validate --banker-wins 5 --player-wins 5", "--no-ties"),
         ("validate --banker-wins -5 --player-wins 5 --ties 1", "'-5' as a count"),
         ("validate --banker-wins 5 --player-wins 5 --ties 1 --alpha 0", "alpha"),

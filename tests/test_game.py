@@ -71,7 +71,7 @@ def test_a_repr_rebuilds_its_value(value):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_rules_file_as_people_save_it(write, encoding, line_end):
-    text = "# Égalité\ncommission = 0.04\n[banker_draws]\n3 = [8]\n".replace("\n", line_end)
+    text = "# Égalité\ncommission =\xa00.04\n[banker_draws]\n3 = [8]\n".replace("\n", line_end)
     expected = Rules(commission="4%", banker_draws={3: [8]})
     assert Rules.from_file(write(text.encode(encoding))) == expected
 

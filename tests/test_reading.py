@@ -195,6 +195,13 @@ WITHOUT_CARDS = {
             )
         ),
     ),
+    "running totals by shoe": "banker,player,tie\n"
+    + "".join(
+        ",".join(str(sum(k.w == w for k in s[: n + 1])) for w in ("banker", "player", "tie")) + "\n"
+        for s in shoes()
+        for n in range(len(s))
+    ),
+    "counts and their average": f"B,P,T\n{B - 31},{P - 20},{T - 5}\n31,20,5\n{B / 2},{P / 2},{T / 2}\n",
     "first two cards only": lines(
         "p1,p2,b1,b2,winner", lambda c: ",".join(map(str, [*c.p[:2], *c.b[:2], c.w]))
     ),

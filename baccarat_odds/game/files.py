@@ -51,8 +51,9 @@ def toml_file(path: FilePath, keys: Iterable[str]) -> Iterator[dict[str, Any]]:
         if len(raw) > MAX_TOML_BYTES:
             raise InputError(f"The file is over the limit of {MAX_TOML_BYTES:,} bytes. Split it.")
         try:
-            text = raw.decode(unicode_encoding(raw) or "cp1252")
-            data = tomllib.loads(re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff")), parse_float=_float)
+            text = raw.decode(unicode_encoding(raw) or "cp1252").lstrip("\ufeff")
+            text = re.sub(r"\r+\n?", "\n", text).replace("\xa0", " ")
+            data = tomllib.loads(text, parse_float=_float)
         except (ValueError, RecursionError) as error:
             raise InputError(
                 f"This is not valid TOML: {error}. Save it as plain UTF-8 text, with anything but "

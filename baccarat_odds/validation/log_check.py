@@ -1,7 +1,7 @@
 """`validate`: whether a simulator's output fits the rules and the exact odds."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -181,6 +181,12 @@ def validate(
     stated = None if coups is None else whole(coups, "the number of coups", 1, MAX_COUPS)
     options = Options(*read_columns(columns), read_labels(labels), stated, no_ties)
 
+    if isinstance(log, Mapping) and {str(key).split("_")[0].rstrip("s") for key in log} <= {
+        *WINNERS
+    }:
+        for key, value in log.items():  # bare counts get none of the leeway that a log's text does
+            if isinstance(value, str | int | float):
+                exact(value, f"the count for {key}")
     audit = Audit(game, no_ties)
     for source in log if _is_several(log) else [log]:
         audit.read(Log(source, options, game.rules.drawing))

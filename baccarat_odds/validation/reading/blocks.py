@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ...game.errors import InputError
 
@@ -58,13 +58,13 @@ def check_width(columns: int) -> None:
         )
 
 
-def record_blocks(records: Iterable[tuple[int, dict[str, str]]]) -> Iterator[Block]:
+def record_blocks(records: Iterable[tuple[int, dict[str, Any]]]) -> Iterator[Block]:
     """Blocks from numbered records, which need not all have the same keys."""
     for batch in batches(records):
         lines, rows = zip(*batch)
         names = dict.fromkeys(key for keys in dict.fromkeys(map(tuple, rows)) for key in keys)
         check_width(len(names))
-        yield Block({name: [row.get(name, "") for row in rows] for name in names}, lines)
+        yield Block({name: [str(row.get(name, "")) for row in rows] for name in names}, lines)
 
 
 def unique(names: Iterable[str]) -> list[str]:

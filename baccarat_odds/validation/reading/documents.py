@@ -16,6 +16,7 @@ from .names import is_shoe, read_name
 MAX_DEPTH = 32
 _MOST_PATHS = 60
 _SAMPLE = 2_000  # records
+_SCALARS = {str, int, float, bool, type(None)}
 _EACH = None  # a step into every item of a list
 
 Path = tuple[str | None, ...]
@@ -50,12 +51,14 @@ def document(text: str) -> list[Any]:
 
 
 def json_lines(lines: Iterable[str], skips: Skips) -> Values:
+    decode = json.JSONDecoder().raw_decode  # twice as quick as loads on short lines
     for number, line in enumerate(lines, 1):
         try:
-            yield number, json.loads(line)
-        except RecursionError:
-            raise too_deep() from None
-        except ValueError:
+            value, end = decode(line)
+            if line[end:] not in ("\n", ""):
+                raise ValueError
+            yield number, value
+        except (ValueError, RecursionError):
             text = line.strip(" \t\n,\ufeff\x1a\x1e")
             if text in ("", "[", "]"):
                 skips.add("blank", number)
@@ -74,6 +77,8 @@ def is_value(line: str) -> bool:
 def _loosely(text: str) -> Any:
     try:
         return json.loads(text)
+    except RecursionError:
+        raise too_deep() from None
     except ValueError:
         return literal(text)
 
@@ -123,11 +128,11 @@ def _blocks(
 ) -> Iterator[Block]:
     numbers, groups = count(1), count(1)
 
-    def records() -> Iterator[tuple[int, dict[str, str]]]:
+    def records() -> Iterator[tuple[int, dict[str, Any]]]:
         for line, value in values(sample, skips):
-            if not path and type(value) is dict:  # the usual case, kept quick
-                for record in _records(value, ""):
-                    yield line or next(numbers), record
+            flat = type(value) is dict and _SCALARS.issuperset(map(type, value.values()))
+            if flat and line and not path:  # the usual case, kept quick
+                yield line, value
                 continue
             for item, name, context in _descend(value, path, "", {}, groups):
                 for record in _records(item, name):

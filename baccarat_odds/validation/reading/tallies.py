@@ -5,6 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
+
+from ...engine.layout import Array
 from ...game.cards import WINNERS
 from ...game.errors import listed, quoted
 from ...game.numbers import exact
@@ -61,57 +64,70 @@ def _could_count(column: Column) -> bool:
 
 
 def _label(text: str) -> str:
+    """The winner that a summary's row is about, or "coups" for its total, or nothing."""
     code = cells.winner(re.sub(r"(?i)[ _]?(count|total)s?\b", "", text))
-    return (
-        WINNERS[code]
-        if code >= 0
-        else "coups"
-        if re.match(r"(?i)\s*(total|hands|coups|rounds)", text)
-        else ""
-    )
+    if code >= 0:
+        return WINNERS[code]
+    return "coups" if re.match(r"(?i)\s*(total|hands|coups|rounds)", text) else ""
 
 
 def read_tallies(blocks: Iterable[Block], plan: Plan, options: Options, skips: Skips) -> Tally:
-    """Add up the rows. Running totals, and a last row of sums, are counted once."""
-    first = last = None
-    sums, rows, rising = [Fraction(0)] * 3, 0, True
-    steps: set[Fraction] = set()
+    """The counts in a log; or, if it has none, its one row of shares."""
+    counts = _Rows()
+    shares: list[tuple[list[str], list[Fraction], int | None]] = []
     for texts, stated in _rows(blocks, plan, options, skips):
         row = _numbers(texts)
         if any(n.denominator != 1 for n in row) or _shares(texts, row, plan, options):
-            if first is not None:
-                raise AmbiguityError(
-                    "The log has several rows of shares. Keep only the last, or log counts."
-                )
-            first = _from_shares(texts, row, options.coups or stated, options)
-            continue
-        if len(row) == 2:
-            coups = None if options.no_ties else stated or options.coups
-            row.append(_ties(row, coups, options))
-        if rows > 1 and row == sums and any(row):
-            plan.notes.append("A row that holds the sums of those above it was not counted again.")
-            continue
-        if last is not None:
-            rising = rising and all(a <= b for a, b in zip(last, row))
-            steps = {*list(steps)[:2], sum(row, Fraction(0)) - sum(last)}
-        sums, rows, last = [a + b for a, b in zip(sums, row)], rows + 1, row
-    if first is not None:
-        return first
-    # Equal batches can rise by chance, but their sum cannot rise every time.
-    if last and rows > 1 and rising and max(steps) > 0:
-        if rows < 4 and not (len(steps) == 1 and steps == {sum(last) / rows}):
+            shares = [*shares[:1], (texts, row, options.coups or stated)]
+        else:
+            ties = [] if len(row) == 3 else [_ties(row, stated or options.coups, options)]
+            counts.add(np.array([int(n) for n in row + ties], object))
+    if shares and not counts.rows:
+        if len(shares) > 1:
+            raise AmbiguityError("The log has several rows of shares. Keep one, or log counts.")
+        return _from_shares(*shares[0], options)
+    if shares:
+        plan.notes.append("Rows of shares or averages were not counted.")
+    total = counts.total(plan.notes)
+    if options.coups not in (None, sum(total)):
+        raise AmbiguityError(
+            f"The counts add up to {sum(total):,}, but --coups is {options.coups:,}. "
+            "Leave --coups out, unless the log has shares."
+        )
+    return Tally(tuple(total))
+
+
+class _Rows:
+    """Rows of counts, which may be separate batches or running totals."""
+
+    def __init__(self) -> None:
+        self.rows = self._rises = 0
+        self._last = self._sums = self._before_resets = np.zeros(3, object)
+        self._summed = False
+
+    def add(self, row: Array) -> None:
+        # Only a last row of sums is dropped: running totals may match the sums early on.
+        self._summed = self.rows > 1 and bool((row == self._sums).all())
+        if (row < self._last).any():
+            self._before_resets = self._before_resets + self._last
+        else:
+            self._rises += self.rows > 0 and sum(row) > sum(self._last)
+        self.rows, self._last, self._sums = self.rows + 1, row, self._sums + row
+
+    def total(self, notes: list[str]) -> list[int]:
+        if self._summed:
+            notes.append("The last row holds the sums of the others, so was not counted again.")
+            return list(self._last)
+        # Separate batches can rise by chance, but not nearly every time.
+        if self._rises >= max(3, 0.6 * self.rows):
+            notes.append("The counts are running totals, so each coup was counted once.")
+            return list(self._before_resets + self._last)
+        if self._rises and not self._before_resets.any():
             raise AmbiguityError(
                 "Each row of counts is at least the one before, so they could be running totals "
                 "or separate runs. Give the sums with --banker-wins, --player-wins and --ties."
             )
-        plan.notes.append("The counts are running totals, so only the last row was used.")
-        sums = last
-    if options.coups not in (None, sum(sums)):
-        raise AmbiguityError(
-            f"The counts add up to {int(sum(sums)):,}, but --coups is {options.coups:,}. "
-            "Leave --coups out, unless the log has shares."
-        )
-    return Tally(tuple(map(int, sums)))
+        return list(self._sums)
 
 
 def _rows(
