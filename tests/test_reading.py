@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 
 import naive
+import numpy as np
 import pandas as pd
 import pytest
 from conftest import LOGS
@@ -143,6 +144,64 @@ WITH_CARDS = {
     "coloured": lines(
         "", lambda c: f"Player: {c.hands(between=' | Banker: ')} | Winner: \x1b[31m{c.w}\x1b[0m"
     ),
+    "totals after =": lines(
+        "",
+        lambda c: (
+            f"Hand {c.n} | Player: {c.hands(between=f' = {c.pt} | Banker: ').upper()} = {c.bt} | Winner: {c.w}"
+        ),
+    ),
+    "totals in brackets": lines(
+        "",
+        lambda c: (
+            f"--- Round {c.n} ---\nPlayer hand: {c.hands(between=f' (Total: {c.pt})' + chr(10) + 'Banker hand: ')} (Total: {c.bt})\n{c.w} wins {c.pt} to {c.bt}"
+        ),
+    ),
+    "printed again": lines(
+        "",
+        lambda c: (
+            f"Player: {c.p[0]} {c.p[1]}\nBanker: {c.b[0]} {c.b[1]}\nPlayer: {c.hands(between=chr(10) + 'Banker: ')}\nWinner: {c.w}"
+        ),
+    ),
+    "draws apart": lines(
+        "",
+        lambda c: (
+            f"Game {c.n}\nPlayer cards: {c.p[0]} {c.p[1]}\nBanker cards: {c.b[0]} {c.b[1]}"
+            + "".join(
+                f"\n{s} draws: {k}" for s, h in (("Player", c.p), ("Banker", c.b)) for k in h[2:]
+            )
+        ),
+    ),
+    "versus": lines(
+        "", lambda c: f"Round {c.n}: Player [{c.hands(between='] vs Banker [')}] -> {c.w}"
+    ),
+    "numpy lists": lines(
+        "player;banker",
+        lambda c: ";".join(str([np.int64(k.points) for k in h]) for h in (c.p, c.b)),
+    ),
+    "reprs": lines("player;banker", lambda c: f"{c.p};{c.b}"),
+    "aligned": pd.DataFrame(deal(300, seed=2)).to_string(col_space=14) + "\n",
+    "a row for each user": lines(
+        "ref,user,player,banker", lambda c: f"G{c.n},x,{c.hands()}\nG{c.n},y,{c.hands()}"
+    ),
+    "shoe numbers reused": lines(
+        "shoe,hand,player,banker",
+        lambda c: f"1,{sum(k.shoe == c.shoe for k in COUPS[: c.n])},{c.hands()}",
+    ),
+    "events": lines(
+        "",
+        lambda c: (
+            json.dumps({"player": f"{c.p[0]} {c.p[1]}", "banker": f"{c.b[0]} {c.b[1]}"})
+            + "\n"
+            + json.dumps(c.record())
+        ),
+    ),
+    "after a logger's prefix": lines("", lambda c: f"12:00:01,123 [INFO] {json.dumps(c.record())}"),
+    "json, hands by side": json.dumps(
+        [
+            {"hands": [{"side": s, "cards": c.record()[s]} for s in ("banker", "player")]}
+            for c in COUPS
+        ]
+    ),
     "json": json.dumps(RECORDS, indent=1),
     "json, fenced": f"```json\n{json.dumps(RECORDS)}\n```\n",
     "json, a record a line": "[\n" + ",\n".join(map(json.dumps, RECORDS)) + "\n]",
@@ -179,6 +238,27 @@ WITHOUT_CARDS = {
         "bet,prev_result,x", lambda c: f"{COUPS[-c.n].w},{COUPS[c.n - 2].w},{c.w}"
     ),
     "history beside": lines("history,w", lambda c: f"{''.join(before(c))},{c.w}"),
+    "history within": lines("", lambda c: json.dumps({"history": before(c), "winner": c.w})),
+    "a column that follows the winner": lines(
+        "winner,x", lambda c: f"{c.w},{len(c.w) * ord(c.w[0])}"
+    ),
+    "a column that follows the stake": lines(
+        "winner,x", lambda c: f"{c.w},{ord(c.w[0]) * (1 + c.n // 3 % 2)}"
+    ),
+    "final totals": lines(
+        "player_total,banker_total,player_final,banker_final,w",
+        lambda c: f"{naive.total(c.p[:2])},{naive.total(c.b[:2])},{c.pt},{c.bt},{c.w}",
+    ),
+    "totals and flags": lines(
+        "player_score,banker_score,player_wins,banker_wins,tie",
+        lambda c: f"{c.pt},{c.bt}," + ",".join(str(c.w == w) for w in ("player", "banker", "tie")),
+    ),
+    "zeros lost": lines(
+        "player,banker,w",
+        lambda c: ",".join(str(int(h)) for h in c.hands(worth, "").split(",")) + f",{c.w}",
+    ),
+    "a Counter": f"{Counter(COUNTS)}\n",
+    "shares of so many": f"Results after 300 games:\nBanker wins: {B / 3:.2f}%\nPlayer wins: {P / 3:.2f}%\nTies: {T / 3:.2f}%\n",
     "growing history": lines("", lambda c: "".join(k.w[0] for k in COUPS[: c.n])),
     "totals": lines("PT BT", lambda c: f"  {c.pt}   {c.bt}"),
     "totals and a flag": lines("player,banker,tie", lambda c: f"{c.pt},{c.bt},{int(c.w == 'tie')}"),
@@ -375,6 +455,10 @@ def test_a_log_without_ties(write):
     ("text", "words"),
     [
         (lines("banker,player", Coup.hands), "other way round"),
+        (
+            lines("p,b", lambda c: ",".join(" ".join(map(str, sorted(h))) for h in (c.p, c.b))),
+            "sorted",
+        ),
         (lines("PT,BT,w", lambda c: f"{c.bt},{c.pt},{c.w}"), "other way round"),
         (
             lines("p,b,pt,bt", lambda c: f"{c.hands()},{sum(k.points for k in c.p)},{c.bt}"),
@@ -383,7 +467,7 @@ def test_a_log_without_ties(write):
         (lines(SEATS + ",w", lambda c: f"{c.seats(str, '7h')},{c.w}"), "left over"),
         (lines("p,b,w", lambda c: f"{c.p[0]} {c.p[1]},{c.b[0]} {c.b[1]},{c.w}"), "first two cards"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_another_reading_that_is_legal_is_mentioned(write, text, words):
     result = validate(write(text))

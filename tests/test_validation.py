@@ -188,6 +188,17 @@ def test_payout_faults_are_named(result, words):
     assert validation.illegal_coups == 0 and words in validation.findings[0].message
 
 
+def test_a_balance_that_starts_again_is_checked_but_not_blamed():
+    def balance(net):
+        return np.cumsum(net.reshape(-1, 75), axis=1).ravel()
+
+    def verdict(result):
+        return validate(betting_log(result).rename(columns={"payout": "bankroll"})).verdict
+
+    assert verdict(balance) == "consistent"
+    assert verdict(lambda net: balance(np.where(net == 95, 100, net))) == "inconsistent"
+
+
 def test_p_values_agree_with_scipy_and_alarm_no_more_than_alpha():
     chances, observed = np.array([0.5, 0.3, 0.2]), np.array([480, 290, 230])
     expected = stats.power_divergence(observed, chances * 1000, lambda_="cressie-read").pvalue

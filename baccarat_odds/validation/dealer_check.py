@@ -37,9 +37,7 @@ class DealerCheck(Verdict):
     _rules: Rules
 
     def _tables(self) -> list[Table]:
-        summary = (
-            "every coup follows the rules" if self else plural(len(self.wrong_cells), "wrong cell")
-        )
+        summary = "every coup follows the rules" if self else plural(len(self.findings), "finding")
         notes = [
             f"Played all {self.sequences:,} sequences of six cards, "
             f"against the {drawing_text(self._rules)}."

@@ -11,7 +11,7 @@ from ..game.rules import Drawing
 from .checks.replay import illegal_coups
 from .reading.blocks import Block, Skips
 from .reading.columns import Plan, plan_columns
-from .reading.evidence import Decoder
+from .reading.decoder import Decoder
 from .reading.options import DEALT_ROLES, SIDES, AmbiguityError, Options
 
 _ENOUGH = 20  # legal coups that vouch for an order of columns

@@ -12,7 +12,8 @@ from .headless import name_columns
 from .reading import cells
 from .reading.blocks import Block, Layout, Skips
 from .reading.columns import Plan, plan_columns
-from .reading.evidence import Decoder, Evidence
+from .reading.decoder import Decoder
+from .reading.evidence import Evidence
 from .reading.names import read_name
 from .reading.options import AmbiguityError, Options
 from .reading.sources import name_of, opened
@@ -70,6 +71,8 @@ class Log:
                 self.rows += len(evidence)
                 self._check_understood(decoder)
                 yield evidence, block.open_end
+            if self.options.coups is not None:
+                self.plan.notes.append("--coups was not used, as the log lists its coups.")
             for heading, (count, line, text) in decoder.unreadable.items():
                 self.plan.notes.append(
                     f"{plural(count, 'cell')} in {quoted(heading)} could not be read, first {text} "
@@ -80,13 +83,16 @@ class Log:
         """The layout that reads the best evidence, and the most, from a sample; None if empty."""
         scores: dict[Layout, tuple[float, int, int]] = {}
         errors: list[tuple[int, int, InputError]] = []
+        by_the_coup = []
         for layout in layouts:
             start: list[Block] = []
             try:
                 skips = Skips()
                 start = list(islice(layout.blocks(True, skips), 2))
                 if any(any(map(str.strip, c)) for b in start for c in b.columns.values()):
-                    scores[layout] = self._score(start, skips)
+                    plan = self._settle(start)[1]
+                    scores[layout] = self._score(plan, start, skips)
+                    by_the_coup += [layout] * (plan.strength > 1 and not plan.has("road"))
                 elif skips.reasons.keys() <= {"blank"} and any(
                     read_name(n).meanings for b in start for n in b.columns
                 ):
@@ -94,6 +100,12 @@ class Log:
             except InputError as error:
                 telling = {AmbiguityError: 2, _UnrecognisedError: 0}.get(type(error), 1)
                 errors.append((telling, max((len(b.columns) for b in start), default=0), error))
+        # Earlier winners inside each coup's record are no further coups.
+        scores = {
+            layout: score
+            for layout, score in scores.items()
+            if not any(_inside(layout, o) and scores[o][0] >= score[0] for o in by_the_coup)
+        }
         best = max(scores, key=scores.__getitem__, default=None)
         if errors:
             telling, _, worst = max(errors, key=lambda entry: entry[:2])
@@ -101,14 +113,16 @@ class Log:
                 raise worst
         if best is None or scores[best] == (0, 0, 0):
             return None
-        for layout, (strength, _, _) in scores.items():
-            outer, inner = sorted((layout.description, best.description), key=len)
-            if layout.unit != "line" and strength > 1 and not inner.startswith(outer):
-                self.passed_over.append(layout.description)
+        self.passed_over = [
+            layout.description
+            for layout, (strength, _, _) in scores.items()
+            if strength > 1
+            and (layout.unit != "line" or layout.path)
+            and not (layout == best or _inside(layout, best) or _inside(best, layout))
+        ]
         return best
 
-    def _score(self, start: list[Block], skips: Skips) -> tuple[float, int, int]:
-        _, plan = self._settle(start)
+    def _score(self, plan: Plan, start: list[Block], skips: Skips) -> tuple[float, int, int]:
         if plan.strength == 1:
             return 1, 1, len(plan.roles)
         decoder = Decoder(plan, self.options, self.drawing, skips)
@@ -151,14 +165,13 @@ class Log:
 
     def _check_understood(self, decoder: Decoder) -> None:
         if self.skips.lost > max(5, _MOST_LOST * self.rows):
-            seen = [
-                f"{text} in {quoted(name)}" for name, (_, _, text) in decoder.unreadable.items()
-            ]
+            cells_seen = (f"{t} in {quoted(n)}" for n, (_, _, t) in decoder.unreadable.items())
+            reasons = (f"{why} at {self.unit} {n:,}" for why, (_, n) in self.skips.reasons.items())
             raise AmbiguityError(
-                f"{self.skips.lost:,} rows could not be read, against {self.rows:,} that could "
-                f"({listed(seen or self.skips.reasons)}). Leaving them out could frame a correct "
-                "simulator. Say what the values mean with --labels (VALUE=tie, VALUE=skip), or "
-                "which columns to read with --columns."
+                f"{self.skips.lost:,} rows could not be read, against {self.rows:,} that could: "
+                f"{'; '.join([*cells_seen, *reasons])}. Leaving them out could frame a correct "
+                "simulator. Say what the values mean with --labels (VALUE=tie, VALUE=skip), choose "
+                "other --columns, or log CSV like that of `baccarat-odds deal`."
             )
 
     def account(self) -> dict[str, Any]:
@@ -178,12 +191,18 @@ class Log:
         }
 
 
+def _inside(inner: Layout, outer: Layout) -> bool:
+    if inner.path is None or outer.path is None:
+        return False
+    return len(inner.path) > len(outer.path) and inner.path[: len(outer.path)] == outer.path
+
+
 def _not_recognised(plan: Plan) -> InputError:
     columns = [column for column in plan.columns.values() if column.values]
     named = [c for c in columns if c.name.has("result", "win") and not c.name.has("other")]
     for column in named or columns:
         known = [text for text in column.values if cells.winner(column.options.label(text)) >= 0]
-        if len(column.values) <= min(6, sum(column.values.values()) / 2) and (
+        if len(known) < len(column.values) <= min(6, sum(column.values.values()) / 2) and (
             named or known or (len(columns) < 3 and len(column.values) == 3)
         ):
             values = sorted(column.values.keys() - known)[:3]

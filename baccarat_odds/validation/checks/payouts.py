@@ -54,7 +54,7 @@ class Payouts:
             self._balance = evidence.money[1, -1]
 
     def is_wrong(self, evidence: Evidence) -> bool:
-        known = self.convention is not None and (evidence.bet >= 0).all()
+        known = self.convention in _CONVENTIONS and (evidence.bet >= 0).all()
         return bool(known and self._judge(evidence, self.convention or "")[0].any())
 
     def _judge(self, evidence: Evidence, convention: str) -> tuple[Array, Array, Array]:
@@ -101,6 +101,8 @@ class Payouts:
     def findings(self, place: Place) -> list[Finding]:
         found = []
         for case, (stake, paid, due) in sorted(self._examples.items()):
+            if self.convention == _RUNNING and self.cases.wrong[case] * 2 < self.cases.seen[case]:
+                continue  # a balance also jumps when it is topped up or starts again
             bet, winner = divmod(case, 3)
             side = WINNERS[bet].title()
             if winner == _TIE != bet and paid < due:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -9,8 +10,8 @@ from ...engine.layout import BANKER, NO_CARD, PLAYER, Array, draws_due, totals_o
 from ...game.rules import Drawing
 from ..reading.cells import BLANK
 from ..reading.columns import Plan
-from ..reading.evidence import Evidence, seat_in_order
-from .replay import illegal_coups
+from ..reading.evidence import KINDS, Evidence, seat_in_order
+from .replay import illegal_coups, wrong_draws
 
 _SWAP = [*BANKER, *PLAYER]
 
@@ -82,11 +83,19 @@ def _readings(e: Evidence, plan: Plan, drawing: Drawing) -> Iterator[tuple[str, 
 
 
 def _reseated(codes: Array, drawing: Drawing, in_order: bool) -> Iterator[tuple[str, Array]]:
-    backwards = codes.copy()
-    for first, _, third in (PLAYER, BANKER):
-        drew = codes[third] != NO_CARD
-        backwards[first, drew], backwards[third, drew] = codes[third, drew], codes[first, drew]
-    yield "each hand lists its cards last first (see --columns)", backwards
+    # Each coup takes whichever choice of third cards makes it legal.
+    illegal = np.logical_or(*wrong_draws(drawing, KINDS[codes]))
+    if illegal.mean() > 0.1 and not in_order:
+        best = codes.copy()
+        for turns in product(range(3), repeat=2):
+            turned = codes.copy()
+            for hand, turn in zip((PLAYER, BANKER), turns):
+                drew = codes[hand[2]] != NO_CARD
+                turned[list(hand)] = np.where(
+                    drew, np.roll(codes[list(hand)], turn, 0), codes[list(hand)]
+                )
+            best = np.where(np.logical_or(*wrong_draws(drawing, KINDS[turned])), best, turned)
+        yield "its hands are sorted or reversed, and not in the order dealt", best
     if in_order:
         only_sixth = codes[2] == NO_CARD
         fifth, sixth = (

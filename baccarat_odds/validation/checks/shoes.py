@@ -83,7 +83,10 @@ class Stock:
         line, words = self._example
         remedy = "Cards may be dealt with replacement, or the shoe may be larger (see --decks)."
         if self._longest > self.shoe.size * 1.5:
-            remedy += " If the shoe column does not mark shuffles, leave it out: --columns shoe="
+            remedy += (
+                " If several tables share shoe numbers, pass --columns table=NAME; if the shoe "
+                "column does not mark shuffles at all, --columns shoe="
+            )
         message = (
             f"{self.overdrawn:,} of {plural(self.shoes, 'shoe')} dealt more of a card than there "
             f"is in {self.shoe}: the one from {place(line)} dealt {words}. {remedy}"

@@ -42,6 +42,7 @@ class Layout:
     description: str
     blocks: Callable[[bool, Skips], Iterator[Block]]  # True for the sample
     unit: str = "line"
+    path: tuple[str | None, ...] | None = None  # to its records, within JSON
 
 
 def batches(items: Iterable[T], size: int = ROWS) -> Iterator[list[T]]:

@@ -21,29 +21,17 @@ SIDE_WORDS = {
 }
 _WINNERS = {word: WINNERS.index(s) for s, words in SIDE_WORDS.items() for word in words.split()}
 _WINS = re.compile(r"winner|wins?|won|victory|gana|gagne|hand|game|bet$|the|its?a|[赢贏胜勝]|[\W_]")
-_BLANKS = {
-    "",
-    "-",
-    "--",
-    "-1",
-    "-1.0",
-    "x",
-    "na",
-    "n/a",
-    "#n/a",
-    "<na>",
-    "nan",
-    "none",
-    "null",
-    "nil",
-}
-_BLANKS |= {"no card", "stand", "stood", "–", "—", "[]", "()", "\\n", "_", "."}
+_BLANKS = {"", "-", "--", "–", "—", "_", ".", "[]", "()", "\\n", "-1", "-1.0", "x", "no card"}
+_BLANKS |= {"na", "n/a", "#n/a", "<na>", "nan", "none", "null", "nil", "stand", "stood"}
+_SCORE = re.compile(r"(?<=[a-z]) (with |on )?\(?\d( ?(to|over|vs|[:-]) ?\d)?\)?\W*$")
 _VOIDS = {"void", "voided", "cancelled", "canceled", "misdeal", "skip", "shuffle", "burn"}
 
 _RANKS = RANK_WORDS | {"0": 0, "11": 11, "12": 12, "13": 13, "14": 1}
 _NAMES = "|".join(sorted((w for w in [*_RANKS, *SUIT_WORDS] if not w.isdigit()), key=len)[::-1])
-_FILLER = re.compile(r"\b(of|and|card|none|null|nan?|x)\b|(?<![\w♠-♧])-1\b|(?<=\d)\.0+\b")
-_SEPARATORS = re.compile(r"[\s,;|/+&:_'\"\[\](){}<>\ufe0e\ufe0f-]+")
+_FILLER = re.compile(
+    r"\b(np\.u?int\d+|(rank|suit)\.?|of|and|card|none|null|nan?|x)\b|(?<![\w♠-♧])-1\b|(?<=\d)\.0+\b"
+)
+_SEPARATORS = re.compile(r"[\s,;|/+&=:_'\"\[\](){}<>\ufe0e\ufe0f-]+")
 _SHOWN_TOTAL = re.compile(r"(?<=[^\s,(\[])\s*(\(\d+\)|=\s*\d+)$")
 
 
@@ -68,6 +56,7 @@ def winner(text: str) -> int:
     if len(text) > 40:
         return UNREADABLE
     text = re.sub(r"^\w+\.(?=\w)", "", text)  # an enum, as in Outcome.BANKER
+    text = _SCORE.sub("", text) if re.search(r"with|\d\D+\d", text) else text
     word = re.sub(r"^.?galit.?$", "egalite", _WINS.sub("", text))
     return _WINNERS.get(word, UNREADABLE)
 
@@ -127,7 +116,7 @@ def _code(rank: int, suit: int | None) -> int:
     return rank if suit is None else (rank or 10) + 14 * (suit + 1)
 
 
-_TRICKY = re.compile(r"[({]|-1\b")
+_TRICKY = re.compile(r"[({=]|-1\b")
 _USUAL = _RANKS | {r + s: _code(_RANKS[r], SUIT_WORDS[s]) for r in _RANKS for s in "cdhs♣♦♥♠"}
 
 

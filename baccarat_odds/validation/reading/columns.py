@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
+from ...game.cards import WINNERS
 from ...game.errors import InputError, listed, quoted, suggestion
 from . import cells
 from .blocks import Block
@@ -75,6 +76,13 @@ class Column:
             a <= b for a, b in pairwise(map(cells.amount, self.texts[:200]))
         )
 
+    @property
+    def lost_zeros(self) -> bool:
+        """Whether a spreadsheet took such hands for numbers, so that 087 became 87."""
+        return (
+            self.digits and len(self.values) > 30 and not any(t[0] == "0" != t for t in self.values)
+        )
+
     def hands(self, fewest: int = 2, most: int = 3) -> bool:
         def fits(text: str) -> bool:
             return fewest <= len(cells.cards(text, self.options.labels, self.digits) or ()) <= most
@@ -105,6 +113,10 @@ class Plan:
     def has(self, *roles: str) -> bool:
         return all(role in self.roles for role in roles)
 
+    def column(self, block: Block, role: str) -> Sequence[str]:
+        """A role's cells in a block; none if the log or this block lacks it."""
+        return block.columns.get(self.roles[role], ()) if role in self.roles else ()
+
     @property
     def has_cards(self) -> bool:
         return any(role in self.roles for role in CARD_ROLES)
@@ -130,19 +142,33 @@ def plan_columns(block: Block, options: Options) -> Plan:
         given = {role: _find(plan, name) for role, name in options.by_role.items() if name}
         _recognise(plan, given, options)
     _drop_incomplete(plan, options)
-    for column in plan.columns.values() if plan.strength > 1 and not options.in_order else ():
-        name, unread = column.name, column.heading not in plan.roles.values()
-        if not unread or name.has("other") or not column.values:
-            continue
-        if (
-            name.meanings == {"result"}
-            and not plan.has("winner")
-            and "winner" not in options.by_role
-        ):
-            plan.notes.append(f"To check {column.seen()}, say what its values mean with --labels.")
-        elif name.has("card") and not plan.has_cards and not plan.notes:
-            plan.notes.append(f"{column.seen()} did not give whole coups' cards. See --columns.")
+    if plan.strength > 1 and not options.in_order:
+        plan.notes += _passed_over(plan, options)
     return plan
+
+
+def _passed_over(plan: Plan, options: Options) -> Iterator[str]:
+    """Notes on columns that look like evidence, but could not be used."""
+    unread = [
+        column
+        for heading, column in plan.columns.items()
+        if heading not in plan.roles.values() and column.values and not column.name.has("other")
+    ]
+    if not plan.has("winner") and "winner" not in options.by_role:
+        for column in (c for c in unread if c.name.meanings == {"result"}):
+            yield f"To check {column.seen()}, say what its values mean with --labels."
+    cards = [
+        c
+        for c in unread
+        if c.name.has("card")
+        or (c.name.side and c.name.has("hand"))
+        or (c.name.side and c.lost_zeros)
+    ]
+    if cards and not plan.has_cards:
+        yield (
+            f"The cards were not replayed: {cards[0].seen()} and its like do not give both whole "
+            "hands in a known spelling. See --columns and --labels."
+        )
 
 
 def _find(plan: Plan, wanted: str) -> str:
@@ -160,7 +186,7 @@ def _recognise(plan: Plan, given: dict[str, str], options: Options) -> None:
     offers: dict[str, list[tuple[float, Column]]] = {}
     for column in free:
         for role, doubt in _roles(column, from_zero, with_ties):
-            offers.setdefault(role, []).append((doubt + column.name.strange / 10, column))
+            offers.setdefault(role, []).append((doubt + _vagueness(column.name), column))
 
     plan.roles = given
     for role, offered in offers.items():
@@ -177,6 +203,10 @@ def _recognise(plan: Plan, given: dict[str, str], options: Options) -> None:
         plan.roles[role] = first.heading
         if least >= 1 or rivals:
             plan.guessed.add(role)
+
+
+def _vagueness(name: Name) -> float:
+    return name.strange / 10 + 0.3 * name.has("history") - 0.55 * name.has("final")
 
 
 def _differ(role: str, first: Column, second: Column) -> bool:
@@ -198,7 +228,7 @@ def _roles(column: Column, from_zero: bool, with_ties: bool) -> Iterator[tuple[s
             yield "winner", 1 + (len(column.values) == 1)
     elif column.roads and not side:
         yield "road", 0
-    elif side and not name.has("bet", "stake", "payout", "amount", "commission"):
+    elif side and not name.has("bet", "stake", "payout", "amount", "commission", "balance"):
         yield from _side_roles(column, side, from_zero, with_ties)
     elif name.has("card", "hand") and not name.has("id", "count") and column.hands(4, 6):
         yield "cards", 1
@@ -224,7 +254,7 @@ def _side_roles(
     counted |= with_ties and name.only(side, "total", "id")
     if counted and name.number is None and not name.has("card") and column.tallies:
         shares = name.has("share") or column.mostly(lambda text: re.match(r"0[.,]|[^(]*%", text))
-        yield TALLY_ROLES[("banker", "player", "tie").index(side)], 0.5 * shares
+        yield TALLY_ROLES[WINNERS.index(side)], 0.5 * shares + 0.3 * (not name.has("win", "count"))
     if (
         side == "tie"
         or (too_big and name.number is None)
@@ -235,7 +265,7 @@ def _side_roles(
         if 1 <= name.number + from_zero <= 3 and (column.single_cards or not column.values):
             yield f"{side}_{name.number + from_zero}", 0.2 * name.has("total")
     elif column.hands() or (name.has("card", "hand") and not column.values):
-        if not name.has("total"):
+        if not name.has("total") and not column.lost_zeros:
             yield f"{side}_cards", 0.5 * name.has("start")
     elif name.has("total") and not name.has("start") and (column.totals or not column.values):
         yield f"{side}_total", 0
@@ -254,6 +284,9 @@ def _other_roles(name: Name, column: Column) -> Iterator[tuple[str, float]]:
         return
     elif name.has("commission"):
         yield "commission", 0
+    elif name.has("balance"):
+        if not name.has("count", "win", "bet", "stake", "start"):
+            yield "payout", 0.8
     elif name.has("payout", "win", "result"):
         yield "payout", 0.5 * name.has("total") + 0.2 * (not name.has("payout"))
     elif name.has("stake", "bet", "amount") and not name.has("id", "count"):

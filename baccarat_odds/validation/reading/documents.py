@@ -10,7 +10,7 @@ from typing import Any
 from ...game.errors import InputError
 from . import grids
 from .blocks import CUT_SHORT, Block, Layout, Skips, record_blocks
-from .cells import as_text, card_object, literal
+from .cells import as_text, card_object, literal, winner
 from .names import is_shoe, read_name
 
 MAX_DEPTH = 32
@@ -75,12 +75,18 @@ def is_value(line: str) -> bool:
 
 
 def _loosely(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except RecursionError:
-        raise too_deep() from None
-    except ValueError:
-        return literal(text)
+    """A line's value, also as Python prints it, or after a logger's prefix."""
+    for part in (text, text[max(0, text.find("{")) : text.rfind("}") + 1]):
+        try:
+            return json.loads(part)
+        except RecursionError:
+            raise too_deep() from None
+        except ValueError:
+            if (value := literal(part)) is not None:
+                return value
+        if text.startswith(("{", "[{", '["')):
+            break
+    return None
 
 
 def layouts(kind: str, values: Callable[[bool, Skips], Values], unit: str) -> Iterator[Layout]:
@@ -91,7 +97,7 @@ def layouts(kind: str, values: Callable[[bool, Skips], Values], unit: str) -> It
     for path in sorted(paths, key=len)[:_MOST_PATHS]:
         place = "".join("[]" if step is _EACH else f".{step}" for step in path).lstrip(".")
         description = f"{kind}, records at {place}" if place else kind
-        yield Layout(description, partial(_blocks, values, path), unit)
+        yield Layout(description, partial(_blocks, values, path), unit, path)
 
 
 def _items(value: Any) -> list[Any] | None:
@@ -194,6 +200,22 @@ def _table(names: list[Any] | None, rows: Iterable[Any]) -> Iterator[dict[str, s
         yield from (dict(zip(block.columns, row)) for row in zip(*block.columns.values()))
 
 
+def _labelled(name: str, item: Any) -> dict[str, Any]:
+    """The objects in a list of hands, by side; or the first in a list of bets."""
+    if not (isinstance(item, list) and item and isinstance(item[0], dict)) or card_object(item[0]):
+        return {}
+    if read_name(name).has("bet", "stake"):
+        return {name: item[0]}
+    hands = {
+        text: hand
+        for hand in item
+        if isinstance(hand, dict) and len(item) == 2
+        for key, text in hand.items()
+        if isinstance(text, str) and winner(text) >= 0 and not read_name(str(key)).has("result")
+    }
+    return hands if len(hands) == 2 else {}
+
+
 def _flatten(value: dict[Any, Any], prefix: str, record: dict[str, str], depth: int) -> bool:
     """Put an object's fields in a record, under dotted names. True if any could be a column."""
     if depth > MAX_DEPTH:
@@ -210,6 +232,8 @@ def _flatten(value: dict[Any, Any], prefix: str, record: dict[str, str], depth: 
                 long = True
             else:
                 _flatten(item, f"{name}.", record, depth + 1)
+        elif parts := _labelled(name, item):
+            _flatten(parts, "", record, depth + 1)
         else:
             long = long or (isinstance(item, list) and (len(item) > 6 or key == "data"))
             record[name] = as_text(item)

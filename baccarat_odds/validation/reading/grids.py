@@ -22,6 +22,7 @@ SEPARATORS = {
     "|": "bars",
     " - ": "dashes",
     " ": "spaces",
+    "  ": "runs of spaces",
 }
 _HEADER_WITHIN = 40  # rows
 
@@ -30,6 +31,8 @@ def delimited(separator: str, lines: Iterable[str], skips: Skips) -> Iterator[Bl
     """Blocks of delimited text. A last row with no line break comes alone."""
     if separator == " ":
         lines = (re.sub(r"^[ \t]+|[ \t]+(?=\n|$)", "", line).replace("\t", " ") for line in lines)
+    elif separator == "  ":
+        lines = (re.sub("  +", "\x1f", line.lstrip(" ")) for line in lines)
     elif len(separator) > 1:
         lines = (line.replace(separator, "\x1f") for line in lines)
     delimiter = separator if len(separator) == 1 else "\x1f"
@@ -53,7 +56,7 @@ def delimited(separator: str, lines: Iterable[str], skips: Skips) -> Iterator[Bl
             heights = (1 + sum(cell.count("\n") for cell in row) for row in rows[:-1])
             numbers = list(accumulate(heights, initial=done + 1))
         done += reader.line_num
-        grid = grid or _Grid.of(rows, skips, ragged=separator != " ")
+        grid = grid or _Grid.of(rows, skips, ragged=separator not in (" ", "  "))
         whole = len(rows) - (not batch[-1].endswith("\n") and numbers[-1] > 1)
         if grid:
             yield grid.block(rows[:whole], numbers[:whole])

@@ -9,8 +9,8 @@ from .cells import SIDE_WORDS
 
 _MEANINGS = {
     **{side: words for side, words in SIDE_WORDS.items() if side != "tie"},
-    "tie": "tie ties tied draws push pushes egalite empate 和局 和",
-    "draw": "draw drawn extra",
+    "tie": "tie ties tied push pushes egalite empate 和局 和",
+    "draw": "draw draws drew drawn extra",
     "card": "card cards carte cartes carta cartas c rank ranks 牌",
     "hand": "hand h main mano 手牌",
     "total": "total totals tot score scores point points pts value val sum 点数 點數 点 點",
@@ -20,10 +20,10 @@ _MEANINGS = {
     "win": "win wins won winning victories w 赢 贏 胜 勝",
     "result": "winner result results outcome outcomes res r 结果 結果",
     "shoe": "shoe shoes sabot 靴",
-    "table": "table",
+    "table": "table room thread worker session run sim",
     "coup": "coup round game deal 局",
     "coups": "coups rounds games hands trials simulations iterations",
-    "id": "id no nr num number index idx n seq",
+    "id": "id no nr num number index idx n seq code",
     "bet": "bet bets wager side on pick choice chosen selection guess position",
     "stake": "stake staked wagered betted",
     "amount": "amount amt size units",
@@ -32,13 +32,15 @@ _MEANINGS = {
     "count": "count counts frequency freq times observed occurrences",
     "share": "share percent percentage pct rate ratio probability prob proportion fraction",
     "start": "initial start starting opening init two original",
-    "history": "history road sequence",
-    "filler": "final of the s is by has played simulated data",
+    "history": "history road sequence recent",
+    "balance": "balance bankroll running cumulative",
+    "final": "final",
+    "filler": "after of the s is by has played simulated data",
     # A column with one of these words is about something else.
     "other": "prev previous last prior lag next predicted prediction streak pair pairs natural "
     "naturals suit suits color colour expected theoretical theory exact edge ev name seat "
-    "balance bankroll left remaining bonus dragon panda diff difference margin error len length "
-    "strategy true running burn burned cut time max min avg average mean deviation odds",
+    "before left remaining bonus dragon panda diff difference margin error len length "
+    "strategy true burn burned cut time max min avg average mean deviation odds",
 }
 _WORDS = {word: meaning for meaning, words in _MEANINGS.items() for word in words.split()}
 _WORD = re.compile("|".join(sorted(_WORDS, key=len, reverse=True)))
@@ -54,7 +56,7 @@ class Name:
         return not self.meanings.isdisjoint(meanings)
 
     def only(self, *meanings: str) -> bool:
-        return not self.strange and self.meanings <= set(meanings)
+        return not self.strange and self.meanings <= {"final", *meanings}
 
     @property
     def side(self) -> str | None:

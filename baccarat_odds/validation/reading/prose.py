@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from .blocks import Block, Skips, batches, record_blocks
-from .cells import SIDE_WORDS
+from .cells import SIDE_WORDS, winner
 from .names import is_shoe, read_name
 
 _SIDES = "|".join(w for words in SIDE_WORDS.values() for w in words.split() if len(w) > 1)
 # A key is a few words after a separator, or else one word, perhaps after a side.
 _KEY = re.compile(
     r"(?:(?:^|[,;|\t(]|  )[\s*#>•-]{0,9}(?![ajqkt][cdhs]? )([^\W\d][\w%#'][\w %#'()/-]{0,40}?)"
-    rf"|\b((?:(?:{_SIDES}) (?=total|score|hand|card|point|win))?[^\W\d]\w{{0,40}}))"
+    r"|\b(?![ajqkt][cdhs]? )"
+    rf"((?:(?:{_SIDES}) (?=total|score|hand|card|point|win))?[^\W\d]\w{{0,40}}))"
     r" {0,40}[:=]",
     re.IGNORECASE,
 )
@@ -20,52 +22,78 @@ _NUMBER = r"\d[\d,.]*(?: ?%)?"
 _TALLY = re.compile(
     rf"(?i)\b({_SIDES})\b(?: wins?| won)? {{1,40}}({_NUMBER})|({_NUMBER}) ({_SIDES})\b"
 )
+_SIZE = re.compile(r"(?i)(?<![\w:=])(?<![:=] )(\d[\d,]*) (hands|games|rounds|coups)\b(?! ?=)")
+_UNKEYED = [  # as in "Player [K, 4] vs Banker [9, 2] -> Player"
+    (re.compile(r" vs\.? (?=\D)"), " | "),
+    (re.compile(rf"(?i)\b({_SIDES}) ?(?=\[)"), r"\1: "),
+    (re.compile(rf"(?i)(?:->|=>|→) ?(?=(?:{_SIDES})\b)"), " | result: "),
+]
 _LONGEST = 100_000
 
 
 def key_values(lines: Iterable[str], skips: Skips) -> Iterator[Block]:
-    """Records of `key: value` pairs. A record ends where one of its keys comes again."""
-    open_end = False
+    """Records of `key: value` pairs.
+
+    A record ends where one of its keys comes again. But if the log announces results, then until
+    a record has one, a hand that is printed again has only grown.
+    """
+    lines = iter(lines)
+    start = list(islice(lines, 100))
+    announced = any(map(_has_result, map(_pairs, start)))
+    last: dict[str, str] = {}
+    first_line, open_end = 0, False
 
     def records() -> Iterator[tuple[int, dict[str, str]]]:
-        nonlocal open_end
-        record: dict[str, str] = {}
-        start = 0
-        for number, line in enumerate(lines, 1):
-            pairs = _pairs(line.strip()) if len(line) < _LONGEST else {}
-            if not pairs:
+        nonlocal last, first_line, open_end
+        for number, line in enumerate(chain(start, lines), 1):
+            if not (pairs := _pairs(line)):
                 skips.add("no key and value" if line.strip() else "blank", number)
                 continue
-            if record and (record.keys() & pairs or is_shoe(read_name(next(iter(pairs))))):
-                yield start, record
-                record = {}
-            start = start if record else number
-            record |= pairs
-            open_end = not line.endswith("\n")
-        if record:
-            last.append((start, record))
+            again = [read_name(key) for key in last.keys() & pairs]
+            growing = announced and all(name.side for name in again) and not _has_result(last)
+            if last and ((again and not growing) or is_shoe(read_name(next(iter(pairs))))):
+                yield first_line, last
+                last = {}
+            first_line, open_end = first_line if last else number, not line.endswith("\n")
+            last |= pairs
 
-    last: list[tuple[int, dict[str, str]]] = []
-    names: dict[str, None] = {}
+    names: dict[str, str] = {}
     for block in record_blocks(records()):
-        names |= dict.fromkeys(block.columns)
+        names |= dict.fromkeys(block.columns, "")
         yield block
-    for block in record_blocks((n, dict.fromkeys(names, "") | record) for n, record in last):
+    for block in record_blocks([(first_line, names | last)] if last else []):
         block.open_end = open_end and bool(names)
         yield block
 
 
+def _has_result(pairs: dict[str, str]) -> bool:
+    return any(read_name(key).has("result") for key in pairs)
+
+
 def _pairs(line: str) -> dict[str, str]:
-    pairs = {}
+    pairs: dict[str, str] = {}
+    line = line.strip() if len(line) < _LONGEST else ""
     if numbered := _NUMBERED.match(line):
         pairs[numbered[1]], line = numbered[2], line[numbered.end() :]
-    keys = list(_KEY.finditer(line))
+    for pattern, plain in _UNKEYED:
+        line = pattern.sub(plain, line)
+    keys, side = list(_KEY.finditer(line)), None
     for key, following in zip(keys, [*keys[1:], None]):
-        value = line[key.end() : following.start() if following else None]
-        pairs[(key[1] or key[2]).strip()] = value.strip(" \t,;|")
-    if not keys and numbered and line:
+        name = (key[1] or key[2]).strip()
+        side = read_name(name).side or side
+        if side and read_name(name).meanings == {"total"}:  # as in "Player: K 4, score: 4"
+            name = f"{side} {name}"
+        value = line[key.end() : following.start() if following else None].strip(" \t,;|")
+        pairs[name] = value if "(" in value else value.rstrip(")")
+    if len(line) < 200 and (size := _SIZE.search(line)):
+        pairs["coups"] = size[1]
+    if keys or not line:
+        return pairs
+    if winner(line) >= 0 and len(line) > 1:
+        pairs["result"] = line
+    elif numbered:
         pairs["text"] = line
-    elif not keys and len(line) < 200:  # as in "Banker won 4,586 times"
+    elif len(line) < 200:  # as in "Banker won 4,586 times"
         for tally in _TALLY.finditer(line):
             pairs[f"{tally[1] or tally[4]} wins"] = (tally[2] or tally[3]).rstrip(",.")
     return pairs

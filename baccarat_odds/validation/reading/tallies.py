@@ -43,7 +43,11 @@ def pivoted(block: Block, options: Options) -> Block:
         order = [names[row] for row in rows]
         period = len(set(order))
         regular = order == order[:period] * (len(order) // max(1, period))
-        if period >= 2 and regular and (len(order) == period or len(order) >= 3 * period):
+        # Several summaries in a row are told from a regular log by their column of counts.
+        several = len(order) >= 2 * period and (
+            chosen or any(c.name.has("count", "win") for c in numeric)
+        )
+        if period >= 2 and regular and (len(order) == period or several):
             wide: dict[str, list[str]] = {}
             for column in numeric:
                 suffix = "" if chosen or not block.headed else f" {column.heading}"
@@ -59,7 +63,9 @@ def pivoted(block: Block, options: Options) -> Block:
 def _could_count(column: Column) -> bool:
     name = column.name
     counting = [cells.amount(text) for text in column.texts[:3]] in ([1, 2, 3], [0, 1, 2], [1, 2])
-    unfit = name.side or name.has("other", "shoe", "bet", "stake", "payout", "card", "coup", "hand")
+    unfit = name.side or name.has(
+        "other", "balance", "shoe", "bet", "stake", "payout", "card", "coup", "hand"
+    )
     return not unfit and not counting and column.tallies
 
 
@@ -137,10 +143,7 @@ def _rows(
     roles = [role for role in TALLY_ROLES if role in plan.roles]
     for block in blocks:
         blank = [""] * len(block.lines)
-        columns = [
-            block.columns.get(plan.roles[r], blank) if plan.has(r) else blank
-            for r in (*roles, "coups")
-        ]
+        columns = [plan.column(block, role) or blank for role in (*roles, "coups")]
         for line, *texts in zip(block.lines, *columns):
             flags = {"true": "1", "false": "0"}
             cleaned = [flags.get(cells.clean(text), cells.clean(text)) for text in texts]

@@ -39,23 +39,31 @@ def text_layouts(pieces: Iterator[str], detail: str) -> list[Layout]:
     def lines(only_sample: bool) -> Iterator[str]:
         return iter(sample) if only_sample else chain.from_iterable(_lines(chain([start], pieces)))
 
+    def values(only_sample: bool, skips: Skips) -> documents.Values:
+        return documents.json_lines(lines(only_sample), skips)
+
     filled = [line.strip(" \t\n,") for line in sample if line.strip()]
-    whole = [bool(_JSON.match(line)) and documents.is_value(line) for line in filled[:20]]
+    whole = [line[-1:] in ("]", "}") and bool(_JSON.match(line)) for line in filled[:20]]
+    whole = [likely and documents.is_value(line) for likely, line in zip(whole, filled)]
     if sum(whole) * 2 >= len(whole) > 1 and (whole[0] or not _JSON.match(start)):
-
-        def values(only_sample: bool, skips: Skips) -> documents.Values:
-            return documents.json_lines(lines(only_sample), skips)
-
         return list(documents.layouts(f"JSON Lines{detail}", values, "line"))
     if _JSON.match(start):
         parsed = [(None, value) for value in documents.document(_document(start, pieces))]
         return list(documents.layouts(f"JSON{detail}", lambda *_: iter(parsed), "record"))
+    embedded = any(line.endswith(("}", "})")) for line in filled[:20])
+    in_lines = (
+        list(documents.layouts(f"JSON within lines{detail}", values, "line")) if embedded else []
+    )
 
     def blocks(reader: Reader, only_sample: bool, skips: Skips) -> Iterator[Block]:
         return reader(lines(only_sample), skips)
 
     filled = [line for line in sample if line.strip()]
-    return [Layout(name + detail, partial(blocks, reader)) for name, reader in _readers(filled)]
+    readers = _readers(filled)
+    return [
+        *(Layout(name + detail, partial(blocks, reader)) for name, reader in readers),
+        *in_lines,
+    ]
 
 
 def _readers(lines: list[str]) -> Iterator[tuple[str, Reader]]:
@@ -67,13 +75,13 @@ def _readers(lines: list[str]) -> Iterator[tuple[str, Reader]]:
     table = _is_table(lines)
     if not table:
         yield "a road of winners", prose.roads
-    yield "key: value lines", prose.key_values
-    for separator, name in grids.SEPARATORS.items():
-        keyed = separator == " " and most(re.compile(r"[^\W\d] *[:=]").search)
-        if most(re.compile(re.escape(separator)).search) and not keyed:
-            yield f"text separated by {name}", partial(grids.delimited, separator)
     if not (table and most(lambda line: cells.road(line, {}) and cells.winner(line) < 0)):
         yield "one column of text", partial(grids.delimited, "\x1f")
+    yield "key: value lines", prose.key_values
+    for separator, name in grids.SEPARATORS.items():
+        keyed = separator.isspace() and most(re.compile(r"[^\W\d] *[:=]").search)
+        if most(re.compile(re.escape(separator)).search) and (separator == "\t" or not keyed):
+            yield f"text separated by {name}", partial(grids.delimited, separator)
 
 
 def _is_table(lines: list[str]) -> bool:
