@@ -342,7 +342,7 @@ def test_the_commission_at_which_banker_and_player_are_equal():
 
 
 def test_a_float_pay_in_a_formula_means_its_decimal():
-    assert formula("banker", pays={1: 0.95}).house_edge == formula("banker").house_edge
+    assert formula("banker", pays=0.95).house_edge == formula("banker").house_edge
 
 
 @pytest.mark.parametrize(("name", "line"), [("tie", None), ("banker", None), ("lucky-6", 2)])

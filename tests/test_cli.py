@@ -40,6 +40,15 @@ def test_changing_one_pay(cli, words):
     assert document["bets"]["lucky-6"]["house_edge"] == "253791785813/2169443695965"
 
 
+@pytest.mark.parametrize(
+    "command", ["odds", "removal", "formula", "together", "bets", "count --shoes 2"]
+)
+def test_a_changed_main_pay_is_stated_beside_the_rules(cli, command):
+    assert "But here tie pays 9:1" in " ".join(
+        cli(*command.split(), "tie", "--pays", 9).out.split()
+    )
+
+
 def test_all_says_what_it_leaves_out(cli):
     run = cli("odds", "--all", "--counts", "128" + ",32" * 9, "--format", "json")
     assert "dragon-7" in run.json["bets"] and "player-pair" in run.json["left_out"]
@@ -76,6 +85,11 @@ def test_an_unreachable_line_warns_on_standard_error(cli, write):
         ("odds --format xlsx", "--out"),
         ("odds --rules missing.toml", "Check the path"),
         ("odds --out no/such/folder.csv", "Cannot write"),
+        ("report --out r.pdf", "Cannot write a .pdf"),
+        ("--decks 6 rules", "subcommand first"),
+        ("odds --remove 5 5 K", "quotes round cards"),
+        ("removal banker --decks inf", "finite shoe"),
+        ("count tie --decks 28", "the limit is 859 shoes"),
         ("odds --stake 7", "--chip"),
         ("odds --pays 3", "which of the chosen bets"),
         ("price lucky-6 --edge 5%", "--line"),

@@ -1,10 +1,12 @@
+from collections import Counter
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 from conftest import ROOT
 
-from baccarat_odds import InputError, Procedure, Rules, Shoe, odds
+from baccarat_odds import InputError, Procedure, Rules, Shoe, odds, outcome_ways
 
 
 @pytest.mark.parametrize(
@@ -47,6 +49,16 @@ def test_counts_by_card_run_clubs_diamonds_hearts_spades():
     counts = [1] * 52
     counts[2 * 13 + 8] = 0
     assert Shoe.from_counts(counts) == Shoe(1).without("9h")
+
+
+def test_labelled_counts_are_never_read_by_position():
+    seen = pd.Series([0] * 20 + [9] * 10 + list(range(1, 9))).value_counts()
+    for read in (Shoe.from_counts, outcome_ways, Shoe().without):
+        with pytest.raises(InputError):
+            read(seen)
+    with pytest.raises(InputError, match="elements"):
+        Shoe().without(Counter("555KK"))
+    assert Shoe.from_counts(seen.sort_index()).counts == (20, *[1] * 8, 10)
 
 
 def test_a_shoe_remembers_a_card_after_it_forgets_suits():

@@ -15,6 +15,7 @@ from ..game.errors import InputError
 from ..game.numbers import net_pay, share
 from ..game.rules import Rules, rules_data, rules_or_default
 from ..game.shoe import Shoe
+from .game import Game
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -98,21 +99,24 @@ def formula(
     rules: Rules | None = None,
     *,
     commission: Any = None,
-    pays: Mapping[int | str, Any] | None = None,
+    pays: Any = None,
 ) -> Formula:
     """A bet's probabilities and edge in closed form, in the number of decks `d`.
 
-    `commission` (for the Banker bet) and `pays` (by line number or label) may be sympy symbols.
+    `commission` (for the Banker bet) and `pays` may be sympy symbols. `pays` is one pay, or a
+    dict of them by line number or label.
     """
     rules = rules_or_default(rules)
     bet = find_bet(bet, rules)
     paid = list(map(sympy.Rational, line_pays(bet)))
-    changes = dict(pays or {})
+    changes = dict(pays) if isinstance(pays, Mapping) else {} if pays is None else {None: pays}
     if commission is not None and bet.name == "banker":
         symbolic = isinstance(commission, sympy.Expr)
         changes[1] = 1 - (commission if symbolic else share(commission, "the commission"))
     for line, pay in changes.items():
         exact = pay if isinstance(pay, sympy.Expr) else sympy.Rational(net_pay(pay))
+        if DECKS in exact.free_symbols:
+            raise InputError("The symbol d stands for the decks. Give the pay another name.")
         paid[line_index(bet, line)] = sympy.nsimplify(exact, rational=True)
 
     # Ways are polynomials in d of degree six with no constant term, so six shoes fix them.
@@ -125,7 +129,9 @@ def formula(
         f" But {labels[n]!r} pays {paid[n]} to 1." for n in {line_index(bet, k) for k in changes}
     )
     chances = tuple(sympy.factor(count / total) for count in ways)
-    assumptions = f"Assumes d full decks; {rules}.{changed}"
+    assumptions = (
+        f"Assumes d full decks; {rules}.{Game(Shoe(), rules).with_bets([bet]).exceptions}{changed}"
+    )
     return Formula(bet.name, sympy.factor(edge), chances, labels, paid, rules, assumptions)
 
 

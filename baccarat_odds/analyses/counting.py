@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -118,6 +118,8 @@ def count(
     run = Simulation.of(shoe, rules, procedure, shoes, seed)
     shoe = run.game.shoe
     bet = points_only(find_bet(bet, run.game.rules))
+    run = replace(run, game=run.game.with_bets([bet]))
+    run.check_work(shoe.size // 5)
     if (tags is None) != (trigger is None):
         raise InputError("A count needs both --tags and --trigger. Give neither for perfect play.")
     system = None if tags is None else _read_tags(tags)

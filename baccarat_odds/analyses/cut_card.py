@@ -88,6 +88,7 @@ def burn_and_cut(
     """The exact odds after each shown burn card; and, simulated, what the cut card does."""
     run = Simulation.of(shoe, rules, procedure, shoes, seed)
     shoe, rules = run.game.shoe, run.game.rules
+    run.check_work(8)
     shown = [p for p, count in enumerate(shoe.counts) if count and run.procedure.burn != "none"]
     first_coup = {points: odds(shoe.without([card_of(points)]), None, rules) for points in shown}
     full_shoe = odds(shoe, None, rules)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..bets.bet import Bet
-from ..bets.catalogue import MAIN_BETS, BetLike, all_bets, find_bets
+from ..bets.catalogue import MAIN_BETS, BetLike, all_bets, find_bets, name_key
 from ..display.result import Result
 from ..display.table import Cell, Table, pays, percent
 from ..engine.tally import UnknownCardsError
@@ -31,9 +31,10 @@ class ByName(Result, Mapping[str, T]):
     _entries: Mapping[str, T]
 
     def __getitem__(self, name: str) -> T:
-        if name not in self._entries:
-            raise KeyError(f"No bet {quoted(name)} here. {suggestion(name, self._entries)}")
-        return self._entries[name]
+        for known in [name] if name in self._entries else self._entries:
+            if name_key(known) == name_key(str(name)):
+                return self._entries[known]
+        raise KeyError(f"No bet {quoted(name)} here. {suggestion(name, self._entries)}")
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._entries)
@@ -105,8 +106,9 @@ def odds(
     the shoe does not know, rather than refusing them.
     """
     game, chips = Game.of(shoe, rules, player, banker), Chips.read(stake, chip)
-    priced, refusals = [], {}
-    for bet in find_bets(bets, game.rules):
+    chosen, priced, refusals = find_bets(bets, game.rules), [], {}
+    game = game.with_bets(chosen)
+    for bet in chosen:
         try:
             priced.append(price_bet(bet, game, chips))
         except UnknownCardsError as error:
@@ -128,14 +130,14 @@ class Catalogue(ByName[Bet]):
 
     def __init__(self, bets: Iterable[Bet], game: Game) -> None:
         self._entries = {bet.name: bet for bet in bets}
-        self._game = game
+        self._game = game.with_bets(self.values())
 
     def _edges(self) -> dict[str, Any]:
         priced = odds(self._game.shoe, self.values(), self._game.rules, skip_unknown=True)
         return {name: priced[name].house_edge if name in priced else None for name in self}
 
     def _source(self, bet: Bet) -> str:
-        if bet.name in MAIN_BETS and not bet.source:
+        if bet.name in MAIN_BETS and bet not in self._game.own_main_bets:
             return "the rules in force"
         as_published = self._game.shoe == Shoe() and self._game.rules.drawing == STANDARD.drawing
         return bet.source if bet.source and as_published else "none: computed only"

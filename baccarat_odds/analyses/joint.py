@@ -63,7 +63,7 @@ class Together(Result):
         staked = sum(self.stakes.values(), Fraction(0))
         rows.append(row("Together", staked, self.expected_loss, self.variance))
         columns = ["Bet", "Stake", "Expected loss", "House edge", "Variance", "Standard deviation"]
-        notes = [f"Wins are rounded down to {plain(self._chip)}."] if self._chip else []
+        notes = [f"Wins round down to chips of {plain(self._chip)}."] if self._chip else []
         return [Table("Bets on the same coup", columns, rows, str(self._game), notes)]
 
     def _data(self) -> dict[str, Any]:
@@ -94,6 +94,7 @@ def together(
             f'Give 1 to {MAX_BETS} bets with their stakes: {{"banker": 10, "tie": 1}}.'
         )
     staked = dict.fromkeys(find_bets(stakes, game.rules), Fraction(0))
+    game = game.with_bets(staked)
     for entry, stake in stakes.items():
         staked[find_bet(entry, game.rules)] += amount(stake, "a stake")
 

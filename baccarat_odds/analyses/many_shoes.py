@@ -13,6 +13,7 @@ from ..engine.layout import Array
 from ..engine.readings import Reading
 from ..engine.tally import polynomial
 from ..game.errors import InputError
+from ..game.numbers import check_order
 from ..game.rules import Drawing, Rules, rules_or_default
 from ..game.shoe import MAX_CARDS, check_size
 
@@ -52,6 +53,8 @@ def _batch(reading: Reading, size: int, drawing: Drawing) -> Batch:
 
 
 def _ways(batch: Batch, given: ArrayLike) -> Array:
+    if hasattr(given, "iloc"):
+        check_order(given)
     try:
         counts = np.asarray(given)
     except ValueError:

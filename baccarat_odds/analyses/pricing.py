@@ -74,6 +74,7 @@ def price(
     """
     game = Game.of(shoe, rules, player, banker)
     bet = find_bet(bet, game.rules)
+    game = game.with_bets([bet])
     wanted, index = exact(edge, "the house edge"), line_index(bet, line)
     priced = price_bet(bet, game)
     chosen = priced.lines[index]

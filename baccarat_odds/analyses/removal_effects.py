@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from ..bets.bet import line_met
+from ..bets.bet import line_met, pays_in_words
 from ..bets.catalogue import BetLike, find_bet
 from ..display.result import Result
 from ..display.table import Cell, Table, percent
+from ..game.errors import InputError
 from ..game.rules import Rules
 from ..game.shoe import BY_CARD, BY_POINTS, BY_RANK, Shoe, counts_by, kinds
 from .game import Game
@@ -30,15 +31,18 @@ class Removal(Result):
     house_edge: Fraction
     effects: dict[str, Fraction | None]
     by_card: dict[str, Fraction | None]
+    _pays: str
     _game: Game
 
     def plot(self) -> "Figure":
         """The effects as bars."""
         from ..display import charts
 
+        meaning = "Above zero, taking the card out helps the bettor."
+        meaning = meaning if any(self.effects.values()) else "No single card changes the edge."
         return charts.bars(
             f"Effects of removal: {self.name}",
-            f"Above zero, taking the card out helps the bettor. {self._game}",
+            f"{meaning} {self._game}",
             x=f"Card removed, by {self._kind.lower()}",
             y="Change in return, %",
             labels=list(self.effects),
@@ -58,7 +62,10 @@ class Removal(Result):
             columns = [kind, "Effect", "House edge after"]
             return Table(f"Effects of removal: {self.name}", columns, rows, str(self._game), [note])
 
-        note = "Effect: the change in the bettor's expected return when one such card is out."
+        note = (
+            "Effect: the change in the bettor's expected return when one such card is out, "
+            f"where {self._pays}."
+        )
         mean = " It is the mean over the suits in the shoe." if self.by_card else ""
         by_card = [table("Card", self.by_card, note)] if self.by_card else []
         return [table(self._kind, self.effects, note + mean), *by_card]
@@ -78,7 +85,11 @@ def removal(
     """The exact effect on a bet of removing one card of each kind."""
     game = Game.of(shoe, rules)
     bet = find_bet(bet, game.rules)
-    reading = line_met(bet)
+    if game.shoe.replacement or game.shoe.size < 7:
+        raise InputError(
+            f"No card can be removed from {game.shoe}. Give a finite shoe of seven cards or more."
+        )
+    game, reading = game.with_bets([bet]), line_met(bet)
     level = BY_RANK if reading.ranks else BY_POINTS
     finest = BY_CARD if reading.suits else level
     edge = house_edge(bet, game.shoe, game.rules)
@@ -97,4 +108,4 @@ def removal(
         name = str(kind if reading.ranks else kind.points)
         effects[name] = weighted / sum(stock[card] for card in cards) if cards else None
     by_card = {str(c): changes[alike[c]] if c in shoes else None for c in stock if reading.suits}
-    return Removal(bet.name, edge, effects, by_card, game)
+    return Removal(bet.name, edge, effects, by_card, pays_in_words(bet), game)

@@ -54,7 +54,7 @@ class Chips:
         return pay if pay <= 0 else pay * self.stake // self.chip * self.chip / self.stake
 
     def __str__(self) -> str:
-        return f"Wins on a stake of {plain(self.stake)} are rounded down to {plain(self.chip)}."
+        return f"Wins on a stake of {plain(self.stake)} round down to chips of {plain(self.chip)}."
 
 
 def amount(value: Number, what: str) -> Fraction:

@@ -10,6 +10,7 @@ import numpy as np
 from ..bets.bet import Bet, line_pays
 from ..display.progress import progress
 from ..display.table import Estimate
+from ..engine.batch import number_type
 from ..engine.dealer import Dealt, deal_shoes, read_seed
 from ..engine.layout import Array
 from ..game.cards import POINTS
@@ -23,6 +24,7 @@ from .many_shoes import bet_ways
 from .returns import expected_return
 
 MAX_SHOES = 10**8
+MAX_SLOW_ODDS = 250_000
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,16 @@ class Simulation:
             )
         count = whole(shoes, "the number of shoes", 2, MAX_SHOES)
         return cls(game, procedure_for(game.shoe, procedure), count, read_seed(seed))
+
+    def check_work(self, per_shoe: int) -> None:
+        """Refuse a run that would work out too many exact odds in Python's slow integers."""
+        if number_type(self.game.shoe.size) is object and self.shoes * per_shoe > MAX_SLOW_ODDS:
+            most = MAX_SLOW_ODDS // per_shoe
+            raise InputError(
+                f"{self.shoes:,} shoes of {self.game.shoe} would take too long: from 28 decks the "
+                f"exact odds are far slower, and the limit is {most:,} shoes. "
+                "Lower --decks or --shoes."
+            )
 
     def __iter__(self) -> Iterator[Dealt]:
         game, done = self.game, 0

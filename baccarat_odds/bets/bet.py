@@ -8,7 +8,7 @@ from typing import Any
 
 from ..engine.readings import Reading, apply, steps
 from ..engine.tally import tally
-from ..game.errors import InputError, quoted
+from ..game.errors import InputError, listed, quoted
 from ..game.files import FilePath, check_keys, toml_file
 from ..game.numbers import Number, net_pay, pay_text, plain
 from ..game.rules import NOTHING_HELD, Held, Rules
@@ -63,8 +63,8 @@ class Bet:
     def __init__(self, name: str, lines: Iterable[LineLike], *, source: str = "") -> None:
         object.__setattr__(self, "name", _text(name, "name"))
         object.__setattr__(self, "source", source and _text(source, "source"))
-        listed = isinstance(lines, Iterable) and not isinstance(lines, str | Mapping)
-        given = list(lines) if listed else []
+        is_list = isinstance(lines, Iterable) and not isinstance(lines, str | Mapping)
+        given = list(lines) if is_list else []
         if not 1 <= len(given) <= MAX_LINES:
             raise InputError(
                 f"Bet {self.name!r} needs from 1 to {MAX_LINES} lines, and has {len(given)}. Give "
@@ -123,6 +123,10 @@ def line_pays(bet: Bet) -> list[Fraction]:
     return [*(line.pays for line in bet.lines), Fraction(-1)]
 
 
+def pays_in_words(bet: Bet) -> str:
+    return f"{bet.name} pays {listed(pay_text(line.pays) for line in bet.lines)}"
+
+
 def line_labels(bet: Bet) -> list[str]:
     """The label of each line, and last that of the loss."""
     if [line.when for line in bet.lines] in (["banker.wins", "tie"], ["player.wins", "tie"]):
@@ -154,7 +158,10 @@ def line_index(bet: Bet, line: int | str | None) -> int:
             for n, entry in enumerate(bet.lines, 1)
         )
         problem = "several lines" if line is None else f"no single line {quoted(line)}"
-        raise InputError(f"Bet {bet.name!r} has {problem}. Choose one by number (--line):{menu}")
+        raise InputError(
+            f"Bet {bet.name!r} has {problem}. Choose one by number, as in --line 2 or "
+            f"--pays 2=23:{menu}"
+        )
     return found[0]
 
 

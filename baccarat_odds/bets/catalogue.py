@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
+from ..game.cards import read_card
 from ..game.errors import InputError, quoted, suggestion
 from ..game.rules import Rules
 from .bet import Bet, read_bets
@@ -38,11 +39,18 @@ def find_bet(bet: BetLike, rules: Rules, own: Iterable[Bet] = ()) -> Bet:
     """A bet by name. The user's `own` come before the catalogue's."""
     if isinstance(bet, Bet):
         return bet
-    mine = {_key(entry.name): entry for entry in own}
-    name = _key(str(bet))
+    if not isinstance(bet, str):
+        raise InputError(
+            f"A {type(bet).__name__} stands where a bet should. Give a Bet or a name, and pass "
+            "the rest by keyword, as in shoe= and rules=."
+        )
+    mine = {name_key(entry.name): entry for entry in own}
+    name = name_key(bet)
     found = mine.get(name) or main_bets(rules).get(name) or side_bets().get(name)
     if found is None:
         hint = suggestion(name, [*mine, *all_bets(rules)], "See `baccarat-odds bets` for a list.")
+        if "," in bet or read_card(bet):
+            hint = 'Put spaces between bets, and quotes round cards: --remove "5 5 K".'
         raise InputError(f"Unknown bet {quoted(bet)}. {hint}")
     return found
 
@@ -64,5 +72,5 @@ def find_bets(bets: BetLike | Iterable[BetLike] | None, rules: Rules) -> list[Be
     return list(found.values())
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     return "-".join(name.lower().replace("_", " ").split())

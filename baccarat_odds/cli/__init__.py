@@ -4,6 +4,7 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ..game.errors import InputError
 from ..version import __version__
@@ -15,11 +16,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if words == ["--version"]:
         print(f"baccarat-odds {__version__}")
         sys.exit(0)
-    if not words or (words[0].startswith("-") and words[0] not in ("--help", "-h")):
-        words.insert(0, "odds")
     try:
-        from .commands import build_app
+        from .commands import COMMANDS, build_app
 
+        if not words or (words[0].startswith("-") and words[0] not in ("--help", "-h")):
+            for before, word in pairwise(words):
+                if word in COMMANDS and (not before.startswith("-") or "=" in before):
+                    raise InputError(f"Put the subcommand first: baccarat-odds {word} [OPTIONS].")
+            words.insert(0, "odds")
         app = build_app(words[0])
         with warnings.catch_warnings():
             warnings.showwarning = lambda text, *_: print(f"Warning: {text}", file=sys.stderr)

@@ -22,7 +22,7 @@ from .options import Held, Output, OwnBets, Seed, Text, option, with_groups
 
 api: Any = baccarat_odds  # which reads numbers given as text, whatever its annotations say
 
-_COMMANDS: dict[str, Callable[..., None]] = {}
+COMMANDS: dict[str, Callable[..., None]] = {}
 
 BetName = Annotated[Text, typer.Argument(metavar="BET", help="A bet's name.", show_default=False)]
 BetNames = Annotated[
@@ -33,7 +33,7 @@ Uses = Annotated[str, option("total|cards", "What this side tells apart. Default
 
 
 def command(name: str) -> Callable[[Callable[..., None]], Any]:
-    return lambda function: _COMMANDS.setdefault(name, function)
+    return lambda function: COMMANDS.setdefault(name, function)
 
 
 def build_app(first_word: str) -> typer.Typer:
@@ -47,8 +47,8 @@ def build_app(first_word: str) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
-        app.command(name)(with_groups(_COMMANDS[name]))
+    for name in [first_word] if first_word in COMMANDS else COMMANDS:
+        app.command(name)(with_groups(COMMANDS[name]))
     return app
 
 

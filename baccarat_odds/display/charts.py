@@ -90,6 +90,8 @@ def bars(
     ticks.set_ticks(range(len(labels)), [_literal(label, 30) for label in labels])
     (axes.axvline if sideways else axes.axhline)(0, color="black", linewidth=0.8)
     axes.margins(*((0.15, 0.4 / len(labels) ** 1.5) if sideways else (0.02, 0.12)))
+    if not any(map(any, series.values())):
+        (axes.set_xlim if sideways else axes.set_ylim)(-1, 1)
     if sideways:
         axes.invert_yaxis()
     if len(series) > 1:

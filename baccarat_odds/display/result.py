@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..game.errors import InputError, choose
+from ..game.errors import InputError, choose, listed
 from ..game.files import FilePath, write_files
 from ..game.numbers import whole
 from . import pages, sheets
@@ -26,6 +26,7 @@ SUFFIXES = {
     ".tex": "latex",
     ".xlsx": "xlsx",
 }
+_NOT_WRITTEN = (".pdf", ".doc", ".docx", ".xls", ".ods", ".png", ".svg", ".tsv", ".parquet", ".gz")
 _RENDERERS = {
     "text": pages.text,
     "markdown": pages.markdown,
@@ -38,7 +39,13 @@ _RENDERERS = {
 def read_format(format: str | None, path: FilePath | None = None, default: str = "text") -> str:
     """The format asked for, or else the one that the file's name implies."""
     if format is None:
-        return SUFFIXES.get(Path(path or "").suffix.lower(), default)
+        suffix = Path(path or "").suffix.lower()
+        if suffix in _NOT_WRITTEN:
+            raise InputError(
+                f"Cannot write a {suffix} file. Name it {listed(SUFFIXES, 'or')}; "
+                "a browser prints HTML as a PDF."
+            )
+        return SUFFIXES.get(".html" if suffix == ".htm" else suffix, default)
     return SUFFIXES.get(f".{format}") or choose(format, SUFFIXES.values(), "format")
 
 
@@ -66,6 +73,10 @@ class Result(ABC):
 
     def to_frame(self, table: int = 0) -> "pandas.DataFrame":
         """The main table, or a later one, with its ints and Fractions intact."""
+        if isinstance(table, str):
+            raise InputError(
+                f"Give the table's index, from 0. For one bet, use [{table!r}].to_frame()."
+            )
         tables = [entry for entry in self._tables() if entry.columns]
         return sheets.frame(tables[whole(table, "the table's index", 0, len(tables) - 1)])
 

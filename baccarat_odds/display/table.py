@@ -114,6 +114,8 @@ class Table:
 
 def key(heading: str) -> str:
     """A heading as a program would name it."""
+    for words, name in (("Without pushes", "house edge without pushes"), ("Wins 1 in", "one in")):
+        heading = heading.replace(words, name)  # as the attributes and JSON have them
     return re.sub(r"\W+", "_", heading.lower()).strip("_")
 
 

@@ -1,8 +1,8 @@
 """Cards, hands and totals."""
 
 import re
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 from .errors import InputError, quoted
 
@@ -90,10 +90,21 @@ def read_card(word: str) -> Card | None:
     return card_of(_RANK_WORDS[match["rank"]], SUIT_WORDS.get(match["suit"])) if match else None
 
 
+def _is_tally(cards: Any) -> bool:
+    """Whether this is a pandas Series of counts, such as value_counts() gives."""
+    is_series = hasattr(cards, "iloc") and cards.ndim == 1
+    return is_series and (cards.name == "count" or cards.index.dtype.kind not in "iu")
+
+
 def read_cards(cards: Cards) -> tuple[Card, ...]:
     """Cards from text ("5 5 K 9h") or from a list."""
     if isinstance(cards, str):
         cards = re.findall(r"(?i)[^\s,;]+(?: of [a-z]+)?", cards)
+    elif isinstance(cards, Mapping) or _is_tally(cards):
+        raise InputError(
+            "These look like counts of cards. List each card as often as it is meant, as in "
+            '"5 5 5 K K" or counter.elements().'
+        )
     elif isinstance(cards, Card) or not isinstance(cards, Iterable):
         cards = [cards]
     result = []

@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Set
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational
+from typing import Any
 
+from .cards import RANKS
 from .errors import InputError, quoted
 
 Number = int | float | str | Fraction | Decimal
@@ -106,6 +109,18 @@ def number_list(values: object, what: str) -> list[object]:
     if hasattr(values, "__iter__") and not isinstance(values, dict | bytes):
         return list(values)
     raise InputError(f"Cannot read {quoted(values)} as {what}. Give a list of numbers.")
+
+
+def check_order(counts: Any) -> None:
+    """Counts are read by position, so refuse a set, or pandas labels that say otherwise."""
+    labels = list(map(str, counts.axes[-1])) if hasattr(counts, "iloc") else []
+    usual = ([str(first + n) for n in range(len(labels))] for first in (0, 1))
+    short = all(len(label) < 3 for label in labels)
+    if isinstance(counts, Set) or (short and labels not in (*usual, list(RANKS))):
+        raise InputError(
+            "Counts are read in order, and these are in none or are labelled in another. Give a "
+            "list, by points 0-9 or ranks A-K; in pandas, use reindex(range(10), fill_value=0)."
+        )
 
 
 def rounded(value: Fraction, places: int) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from .cards import Card, Cards, card_of, read_cards
 from .errors import InputError, plural
-from .numbers import Number, number_list, whole
+from .numbers import Number, check_order, number_list, whole
 
 MAX_DECKS = 10_000
 MAX_CARDS = 52 * MAX_DECKS
@@ -24,6 +24,8 @@ class Shoe:
     """
 
     def __init__(self, decks: Number = 8) -> None:
+        if isinstance(decks, Iterable) and not isinstance(decks, str):
+            raise InputError("Shoe() takes a number of decks. For counts, use Shoe.from_counts().")
         endless = isinstance(decks, str | float) and str(decks).strip().lower() in (
             ("inf", "infinite", "infinity", "∞")
         )
@@ -40,6 +42,7 @@ class Shoe:
     @classmethod
     def from_counts(cls, counts: str | Iterable[int]) -> "Shoe":
         """10 counts by points 0-9, 13 by rank A-K, or 52 by card (clubs A-K, then d, h, s)."""
+        check_order(counts)
         items = number_list(counts, "the counts")
         if len(items) not in (BY_POINTS, BY_RANK, BY_CARD):
             raise InputError(

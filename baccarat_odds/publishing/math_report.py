@@ -142,7 +142,7 @@ def report(
         for bet in chosen if not game.shoe.replacement and game.shoe.size > 6 else ():
             removals[bet.name] = removal(bet, game.shoe, game.rules)
             done(len(removals))
-    return Report(game, chosen, priced, removals)
+    return Report(game.with_bets(chosen), chosen, priced, removals)
 
 
 def _true_odds(bet: Bet, priced: BetOdds) -> Table:
