@@ -2,6 +2,7 @@ import csv
 import decimal
 import html
 import io
+import json
 import math
 import re
 import shlex
@@ -96,6 +97,9 @@ def test_every_result_has_every_view(name, tmp_path):
     assert max(map(len, repr(result).split("\n"))) <= 80
     assert "<table" in html.unescape(result._repr_html_())
     assert result.to_dict().keys() >= {"schema", "shoe", "rules"}
+    integers = []
+    json.loads(result.render("json"), parse_int=integers.append)
+    assert name in ("validate", "vectors") or integers == ["1"]
     assert len({len(row) for row in csv.reader(io.StringIO(result.render("csv")))}) == 1
     assert "|" in result.render("markdown") and "tabular" in result.render("latex")
     assert len(result.to_frame()) and workbook_cells(result, tmp_path)

@@ -43,9 +43,7 @@ class Game:
         return "".join(f" But here {pays_in_words(bet)}." for bet in self.own_main_bets)
 
     def data(self) -> dict[str, Any]:
-        shoe = shoe_data(self.shoe)
-        shoe["counts"] = list(map(Fraction, shoe["counts"]))
-        data = {"shoe": shoe, "rules": rules_data(self.rules)}
+        data = {"shoe": shoe_data(self.shoe), "rules": rules_data(self.rules)}
         if self.own_main_bets:
             data["changed_pays"] = {bet.name: line_pays(bet)[:-1] for bet in self.own_main_bets}
         if self.held.cards:

@@ -127,7 +127,7 @@ def price_bet(bet: Bet, game: Game, chips: Chips | None = None) -> BetOdds:
         _warn_unreachable(bet, game)
     paid = [chips.paid(pay) if chips else pay for pay in line_pays(bet)]
     chances = [Fraction(count, sum(ways)) for count in ways]
-    context = game.data() | {"sequences": Fraction(sum(ways))}
+    context = game.data() | {"sequences": sum(ways)}
     if chips:
         context |= {"stake": chips.stake, "chip": chips.chip}
     lines = tuple(map(LineOdds, line_labels(bet), paid, ways, chances))
@@ -189,10 +189,7 @@ def bet_data(odds: BetOdds) -> dict[str, Any]:
     return {
         **{name: getattr(odds, name) for name in figures.split()},
         "standard_deviation": Figure(odds.variance, 15, root=True).decimal(),
-        "lines": [
-            line._asdict() | {"ways": Fraction(line.ways), "contribution": line.contribution}
-            for line in odds.lines
-        ],
+        "lines": [line._asdict() | {"contribution": line.contribution} for line in odds.lines],
     }
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -96,7 +95,7 @@ class Simulation:
         )
 
     def data(self) -> dict[str, Any]:
-        settings = {"shoes": self.shoes, "seed": Fraction(self.seed)}
+        settings = {"shoes": self.shoes, "seed": self.seed}
         return self.game.data() | {"procedure": asdict(self.procedure), **settings}
 
 

@@ -64,8 +64,8 @@ class FinalTotals(Result):
         return [replace(table, assumptions=str(self._game))]
 
     def _data(self) -> dict[str, Any]:
-        ways = [[Fraction(self.ways[p, b]) for b in POINTS] for p in POINTS]
-        return self._game.data() | {"sequences": Fraction(self.sequences), "ways": ways}
+        ways = [[self.ways[p, b] for b in POINTS] for p in POINTS]
+        return self._game.data() | {"sequences": self.sequences, "ways": ways}
 
 
 def final_totals(

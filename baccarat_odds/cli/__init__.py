@@ -1,6 +1,7 @@
 """The command line. It reads options and shows results, and holds no arithmetic."""
 
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -12,6 +13,8 @@ from ..version import __version__
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Exits 0 if all is well, 1 if a check failed, 2 on bad input, and 3 on too little data."""
+    if arguments is None and hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` is no failed check
     words = list(sys.argv[1:] if arguments is None else arguments)
     if words == ["--version"]:
         print(f"baccarat-odds {__version__}")

@@ -27,6 +27,9 @@ SUFFIXES = {
     ".xlsx": "xlsx",
 }
 _NOT_WRITTEN = (".pdf", ".doc", ".docx", ".xls", ".ods", ".png", ".svg", ".tsv", ".parquet", ".gz")
+# The JSON keys that count a log's rows or name cards, and so hold plain integers.
+_INTEGERS = {"coups", "illegal_coups", "counts", "findings", "unseen_faults", "logs"}
+_INTEGERS |= {"wrong_cells", "cases"}
 _RENDERERS = {
     "text": pages.text,
     "markdown": pages.markdown,
@@ -62,14 +65,15 @@ class Result(ABC):
 
     @abstractmethod
     def _data(self) -> dict[str, Any]:
-        """The JSON document, in which Fractions become strings."""
+        """The JSON document, in which ints and Fractions become strings."""
 
     def _tables_as(self, format: str) -> Sequence[Table]:
         return self._tables()
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON document. Every exact number in it is a string."""
-        return {"schema": SCHEMA, **json_ready(self._data())}
+        data = self._data().items()
+        return {"schema": SCHEMA} | {k: json_ready(v, integers=k in _INTEGERS) for k, v in data}
 
     def to_frame(self, table: int = 0) -> "pandas.DataFrame":
         """The main table, or a later one, with its ints and Fractions intact."""

@@ -125,16 +125,16 @@ def printable(text: str) -> str:
     return re.sub(unsafe, lambda match: ascii(match[0])[1:-1], text)
 
 
-def json_ready(value: Any) -> Any:
-    """Exact numbers become strings. Python's own integers stay as they are."""
-    if isinstance(value, Fraction):
+def json_ready(value: Any, *, integers: bool = False) -> Any:
+    """Exact numbers become strings. With `integers`, Python's own ints stay as they are."""
+    if isinstance(value, Fraction) or (type(value) is int and not integers):
         return exact_text(value)
     if isinstance(value, Estimate):
         return value._asdict()
     if isinstance(value, dict):
-        return {str(name): json_ready(item) for name, item in value.items()}
+        return {str(name): json_ready(item, integers=integers) for name, item in value.items()}
     if isinstance(value, list | tuple):
-        return [json_ready(item) for item in value]
+        return [json_ready(item, integers=integers) for item in value]
     return value
 
 
@@ -144,7 +144,7 @@ def records(table: Table) -> list[dict[str, Any]]:
     def exact(cell: Cell) -> Any:
         if isinstance(cell, Figure):
             return cell.decimal() if cell.root else cell.value
-        return Fraction(cell) if isinstance(cell, int) else cell
+        return cell
 
     return [dict(zip(map(key, table.columns), map(exact, row))) for row in table.rows]
 

@@ -58,7 +58,7 @@ def _of_results(results: dict[str, Result], *, by_shoe: bool = True) -> Result:
         for name, result in results.items()
         for table in result._tables()
     ]
-    documents: dict[str, Any] = {name: result.to_dict() for name, result in results.items()}
+    documents: dict[str, Any] = {name: result._data() for name, result in results.items()}
     shared = next(iter(documents.values()))
     shoe = {"description": "eight and six decks"} if by_shoe else shared["shoe"]
     return Tables(tables, {"shoe": shoe, "rules": shared["rules"], "results": documents})

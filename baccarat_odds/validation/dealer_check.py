@@ -62,7 +62,7 @@ class DealerCheck(Verdict):
             "shoe": None,
             "rules": rules_data(self._rules),
             "verdict": self.verdict,
-            "sequences": str(self.sequences),
+            "sequences": self.sequences,
             "wrong_cells": [cell._asdict() for cell in self.wrong_cells],
             "findings": [finding._asdict() for finding in self.findings],
         }

@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from ...display.result import Result
 from ...display.table import Cell, Table, fraction, percent
-from ...game.rules import STANDARD
-from ...game.shoe import Shoe
+from ...game.shoe import Shoe, shoe_data
 from ..draw_chart import DrawChart
-from ..game import Game
 from .equilibrium import Choices, Mix
 
 if TYPE_CHECKING:
@@ -59,7 +57,7 @@ class Solution(Result):
 
     def _data(self) -> dict[str, Any]:
         return {
-            "shoe": Game(self._shoe, STANDARD).data()["shoe"],
+            "shoe": shoe_data(self._shoe),
             "value": self.value,
             "habits": {
                 habit: {"value": value, "cost": self.value - value}
