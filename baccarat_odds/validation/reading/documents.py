@@ -9,12 +9,13 @@ from typing import Any
 
 from ...game.errors import InputError
 from . import grids
-from .blocks import CUT_SHORT, Block, Layout, Skips, record_blocks
+from .blocks import CUT_SHORT, Block, Layout, Skips, batches, record_blocks
 from .cells import as_text, card_object, literal, winner
 from .names import is_shoe, read_name
 
 MAX_DEPTH = 32
 _MOST_PATHS = 60
+_LINES_AT_ONCE = 200
 _SAMPLE = 2_000  # records
 _SCALARS = {str, int, float, bool, type(None)}
 _EACH = None  # a step into every item of a list
@@ -51,14 +52,18 @@ def document(text: str) -> list[Any]:
 
 
 def json_lines(lines: Iterable[str], skips: Skips) -> Values:
-    decode = json.JSONDecoder().raw_decode  # twice as quick as loads on short lines
-    for number, line in enumerate(lines, 1):
-        try:
-            value, end = decode(line)
-            if line[end:] not in ("\n", ""):
-                raise ValueError
-            yield number, value
+    done = 0
+    for batch in batches(lines, _LINES_AT_ONCE):
+        numbers = range(done + 1, done + len(batch) + 1)
+        done += len(batch)
+        try:  # as one list, lines share their keys and parse much faster
+            values = json.loads(f"[{','.join(batch)}]") if sum(map(len, batch)) < 10**6 else ()
         except (ValueError, RecursionError):
+            values = ()
+        if len(values) == len(batch):
+            yield from zip(numbers, values)
+            continue
+        for number, line in zip(numbers, batch):
             text = line.strip(" \t\n,\ufeff\x1a\x1e")
             if text in ("", "[", "]"):
                 skips.add("blank", number)
