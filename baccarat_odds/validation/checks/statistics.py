@@ -12,7 +12,7 @@ from ...game.shoe import Shoe
 _LEAST_EXPECTED = 10  # in a cell, after pooling
 _POWER = 0.9
 # A cut card favours some coups over others. It moves a share p by less than these constants times
-# sqrt(p (1 - p)) over the cards in the shoe. They are twice what benchmarks/cut_card_bias.py finds.
+# sqrt(p (1 - p)) over the cards in the shoe. See "Statistics" in docs/method.md.
 _CUT_CARD_BIAS = {
     "winners": 0.02,
     "final totals": 0.05,
