@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..bets.bet import Bet
@@ -132,6 +133,7 @@ class Catalogue(ByName[Bet]):
         self._entries = {bet.name: bet for bet in bets}
         self._game = game.with_bets(self.values())
 
+    @cached_property
     def _edges(self) -> dict[str, Any]:
         priced = odds(self._game.shoe, self.values(), self._game.rules, skip_unknown=True)
         return {name: priced[name].house_edge if name in priced else None for name in self}
@@ -143,7 +145,7 @@ class Catalogue(ByName[Bet]):
         return bet.source if bet.source and as_published else "none: computed only"
 
     def _tables(self) -> list[Table]:
-        edges = self._edges()
+        edges = self._edges
         rows: list[list[Cell]] = []
         for name, bet in self.items():
             about: list[Cell] = [percent(edges[name]), self._source(bet)]
@@ -155,7 +157,7 @@ class Catalogue(ByName[Bet]):
         if format in ("csv", "xlsx"):
             return self._tables()
         # For reading, a bet is named once and its source is a numbered note.
-        edges = self._edges()
+        edges = self._edges
         sources = list(dict.fromkeys(map(self._source, self.values())))
         rows: list[list[Cell]] = []
         for name, bet in self.items():
@@ -178,7 +180,7 @@ class Catalogue(ByName[Bet]):
         ]
 
     def _data(self) -> dict[str, Any]:
-        edges = self._edges()
+        edges = self._edges
         bets = {
             name: {
                 "house_edge": edges[name],

@@ -7,14 +7,14 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, product
 from typing import Any
 
-from ..bets.bet import Bet, about, line_met, line_pays
+from ..bets.bet import Bet, line_met, line_pays
 from ..bets.catalogue import BetLike, find_bet, find_bets
 from ..display.result import Result
 from ..display.table import Cell, Figure, Table, percent
 from ..engine.readings import pair
 from ..engine.tally import tally
 from ..game.cards import Cards
-from ..game.errors import InputError
+from ..game.errors import InputError, about
 from ..game.numbers import Number, plain
 from ..game.rules import Rules
 from ..game.shoe import Shoe

@@ -1,14 +1,13 @@
 """A bet: lines, each with a condition and a pay."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
 from ..engine.readings import Reading, apply, steps
 from ..engine.tally import tally
-from ..game.errors import InputError, listed, quoted
+from ..game.errors import InputError, about, listed, quoted
 from ..game.files import FilePath, check_keys, toml_file
 from ..game.numbers import Number, net_pay, pay_text, plain
 from ..game.rules import NOTHING_HELD, Held, Rules
@@ -163,15 +162,6 @@ def line_index(bet: Bet, line: int | str | None) -> int:
             f"--pays 2=23:{menu}"
         )
     return found[0]
-
-
-@contextmanager
-def about(subject: str) -> Iterator[None]:
-    """Say what an error is about."""
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{subject} {error}") from None
 
 
 def _line(line: object) -> Line:

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from ..engine.layout import BANKER, PLAYER, SEATS
+from ..engine.layout import BANKER, PLAYER, SEATS, THIRDS
 from ..engine.readings import Reading, apply, card, constant
 
 Seats = tuple[int, ...]
 
 HANDS = {"player": PLAYER, "banker": BANKER}
-THIRD_SEATS = frozenset({PLAYER[2], BANKER[2]})
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ def compare(left: Value, operation: str, right: Value) -> Value:
 
 
 def card_value(attribute: str, seat: int) -> Value:
-    needs = THIRD_SEATS & {seat}
+    needs = frozenset(THIRDS) & {seat}
     if attribute == "color":  # 1 for red: suits run clubs, diamonds, hearts, spades
         red = apply("!=", apply("%", card("suit", seat), constant(3)), constant(0))
         return Value(red, "color", needs)

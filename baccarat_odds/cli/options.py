@@ -26,8 +26,8 @@ from ..game.shoe import TABLES, Shoe
 _USUAL = Procedure()
 
 
-def option(metavar: str, help: str, *flags: str) -> Any:
-    return typer.Option(*flags, metavar=metavar, help=help, show_default=False)
+def option(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help, show_default=False)
 
 
 Text = str | None

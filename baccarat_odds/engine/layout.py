@@ -71,14 +71,19 @@ def draws_due(drawing: Drawing, cards: Array) -> tuple[Array, Array]:
     return no_natural & player_table[player], no_natural & banker_table[banker, third]
 
 
-def dealt_in_order(drawing: Drawing, six: Array) -> Array:
-    """Seat six cards that come in dealing order, leaving out those that the coup does not take."""
+def take_seats(six: Array, player_draws: Array | bool, banker_draws: Array | bool) -> Array:
+    """Seat six cards that come in dealing order, leaving out the third cards not drawn."""
     cards = six[[0, 2, 4, 1, 3, 5]]
-    player_draws, _ = draws_due(drawing, cards)
     cards[2] = np.where(player_draws, six[4], NO_CARD)
-    _, banker_draws = draws_due(drawing, cards)
     cards[5] = np.where(banker_draws, np.where(player_draws, six[5], six[4]), NO_CARD)
     return cards
+
+
+def dealt_in_order(drawing: Drawing, six: Array) -> Array:
+    """Seat six cards as the drawing table deals them."""
+    player_draws, _ = draws_due(drawing, take_seats(six, False, False))
+    _, banker_draws = draws_due(drawing, take_seats(six, player_draws, False))
+    return take_seats(six, player_draws, banker_draws)
 
 
 @lru_cache(maxsize=16)

@@ -1,10 +1,20 @@
 """The one error that bad input raises, and help with wording it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the value, the limit and the remedy."""
+
+
+@contextmanager
+def about(subject: str) -> Iterator[None]:
+    """Say what an error is about."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{subject} {error}") from None
 
 
 def quoted(value: object, limit: int = 40) -> str:

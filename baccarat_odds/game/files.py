@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from .errors import InputError, quoted, suggestion
+from .errors import InputError, about, quoted, suggestion
 
 FilePath = str | os.PathLike[str]
 
@@ -47,7 +47,7 @@ def toml_file(path: FilePath, keys: Iterable[str]) -> Iterator[dict[str, Any]]:
 
     with open_file(path) as file:
         raw = file.read(MAX_TOML_BYTES + 1)
-    try:
+    with about(f"{path}:"):
         if len(raw) > MAX_TOML_BYTES:
             raise InputError(f"The file is over the limit of {MAX_TOML_BYTES:,} bytes. Split it.")
         try:
@@ -66,8 +66,6 @@ def toml_file(path: FilePath, keys: Iterable[str]) -> Iterator[dict[str, Any]]:
             )
         check_keys(data, keys)
         yield data
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def _float(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..display.table import Table
-from ..engine.layout import NO_CARD, Array
+from ..engine.layout import take_seats
 from ..game.cards import POINTS, Hand
 from ..game.errors import InputError, plural, quoted
 from ..game.rules import Rules, drawing_text, rules_data, rules_or_default
@@ -111,7 +111,8 @@ def check_sequences(play: Play, rules: Rules, sequences: Iterable[Hand]) -> Deal
     six = np.frombuffer(dealt, np.int8).reshape(-1, 6).T
     shape = np.frombuffer(shapes, np.int8)
     replay = Replay(rules.drawing)
-    evidence = bare_evidence(np.arange(len(shape)), codes=_seated(six, shape))
+    seats = take_seats(six, shape % 2 == 1, shape >= 2)  # shapes are in the order of _SEATS
+    evidence = bare_evidence(np.arange(len(shape)), codes=seats)
     replay.add(evidence.where(shape < _MISDEAL))
     findings = replay.findings(lambda number: f"play({tuple(six[:, number].tolist())})")
     for kind, check, what in (
@@ -127,10 +128,3 @@ def check_sequences(play: Play, rules: Rules, sequences: Iterable[Hand]) -> Deal
             findings.insert(0, Finding(check, message, count, len(shape)))
     verdict = "inconsistent" if findings else "consistent"
     return DealerCheck(verdict, tuple(findings), tuple(replay.wrong_cells()), len(shape), rules)
-
-
-def _seated(six: Array, shape: Array) -> Array:
-    cards = six[[0, 2, 4, 1, 3, 5]]
-    cards[2] = np.where(shape % 2 == 1, six[4], NO_CARD)
-    cards[5] = np.select([shape == 2, shape == 3], [six[4], six[5]], NO_CARD)
-    return cards

@@ -11,7 +11,17 @@ from ..display.progress import progress
 from ..display.result import Result, Tables
 from ..display.table import Table
 from ..engine.dealer import Dealt, deal_shoes, read_seed
-from ..engine.layout import BANKER, NO_CARD, PLAYER, dealt_in_order, hands_at, totals_of, winners_of
+from ..engine.layout import (
+    BANKER,
+    NO_CARD,
+    PLAYER,
+    THIRDS,
+    dealt_in_order,
+    hands_at,
+    take_seats,
+    totals_of,
+    winners_of,
+)
 from ..game.cards import POINTS, WINNERS, total, winner_of
 from ..game.numbers import whole
 from ..game.procedure import Procedure, procedure_for
@@ -57,28 +67,22 @@ def deal(
 
 def _rows(batches: Iterator[Dealt], game: Game, count: int) -> Iterator[DealtCoup]:
     names = np.array([str(card) for card in kinds(detail(game.shoe))], object)
-    thirds = np.append(" " + names, "")
+    later = np.append(" " + names, "")
     shoes = done = 0
     with progress("Dealing", count) as report:
         for dealt in batches:
             dealt = Dealt(
                 dealt.cards, dealt.points, dealt.shoe[: count - done], dealt.start[: count - done]
             )
-            cards, seats = (
-                dealt.six(dealt.cards),
-                dealt_in_order(game.rules.drawing, dealt.six(dealt.points)),
-            )
-            player_drew, banker_drew = seats[PLAYER[2]] != NO_CARD, seats[BANKER[2]] != NO_CARD
-            player_third = np.where(player_drew, cards[4], NO_CARD)
-            banker_third = np.where(banker_drew, np.where(player_drew, cards[5], cards[4]), NO_CARD)
+            seats = dealt_in_order(game.rules.drawing, dealt.six(dealt.points))
+            cards = take_seats(dealt.six(dealt.cards), *(seats[list(THIRDS)] != NO_CARD))
             totals = totals_of(seats, PLAYER), totals_of(seats, BANKER)
             number = np.arange(len(dealt.shoe))
             endless = game.shoe.replacement
             columns = (
                 np.ones_like(number) if endless else dealt.shoe + shoes + 1,
                 number + 1 + (done if endless else -np.searchsorted(dealt.shoe, dealt.shoe)),
-                names[cards[0]] + thirds[cards[2]] + thirds[player_third],
-                names[cards[1]] + thirds[cards[3]] + thirds[banker_third],
+                *(names[a] + later[b] + later[c] for a, b, c in (cards[:3], cards[3:])),
                 *totals,
                 np.array(WINNERS, object)[winners_of(*totals)],
             )

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from ...engine.layout import BANKER, NO_CARD, PLAYER, Array, draws_due, totals_of
+from ...engine.layout import BANKER, NO_CARD, PLAYER, THIRDS, Array, draws_due, totals_of
 from ...game.rules import Drawing
 from ..reading.cells import BLANK
 from ..reading.columns import Plan
@@ -67,10 +67,10 @@ def _readings(e: Evidence, plan: Plan, drawing: Drawing) -> Iterator[tuple[str, 
         }.items():
             yield words, replace(e, codes=np.array([*ranks, NO_CARD], np.int8)[e.codes]), True
 
-    thirds = e.codes[[PLAYER[2], BANKER[2]]][:, e.has_cards] != NO_CARD
+    thirds = e.codes[list(THIRDS)][:, e.has_cards] != NO_CARD
     if logged_totals or logged_winner or thirds.all():
         trimmed = e
-        for hand, seat in enumerate((PLAYER[2], BANKER[2])):
+        for hand, seat in enumerate(THIRDS):
             codes = trimmed.codes.copy()
             codes[seat, ~draws_due(drawing, trimmed.cards)[hand]] = NO_CARD
             trimmed = replace(e, codes=codes)
