@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from fractions import Fraction
-from typing import Any
+from typing import Any, Unpack
 
 from ..coup.assumptions import Assumptions
 from ..model.bets.catalogue import Bets, listed_bets
 from ..model.cards import WINNERS
-from ..model.rules import Rules
+from ..model.keywords import Keywords, takes_keywords
+from ..model.rules import RulesLike
 from ..model.seats import TIE
 from ..model.shoe import Shoe
 from ..support.errors import InputError, argument, plural, quoted
@@ -34,10 +35,11 @@ from .read.tallies import MAX_COUPS
 from .verdict import Ruling
 
 
+@takes_keywords
 def validate(
     log: Any,
     shoe: Shoe | None = None,
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     *,
     columns: Columns | None = None,
     labels: GivenLabels | None = None,
@@ -53,6 +55,7 @@ def validate(
     chip: Number | None = None,
     save_layout: FilePath | None = None,
     save_rules: FilePath | None = None,
+    **keywords: Unpack[Keywords],
 ) -> Validation:
     """Replay a log against the rules, settle its bets, and test it against the exact odds.
 

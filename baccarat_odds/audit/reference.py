@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
@@ -14,8 +14,9 @@ from ..display.table import Table
 from ..engine.arrays import dealt_in_order, hands_at, take_seats, totals_of, winners_of
 from ..engine.dealer import Dealt, deal_shoes, read_seed
 from ..model.cards import POINTS, WINNERS, total, winner_of
+from ..model.keywords import DealingKeywords, RulesKeywords, takes_keywords
 from ..model.procedure import Procedure, procedure_for
-from ..model.rules import Rules, drawing_text, rules_data, rules_or_default
+from ..model.rules import Rules, RulesLike, drawing_text, rules_data, rules_or_default
 from ..model.seats import BANKER, NO_CARD, PLAYER, THIRDS, printed_seats
 from ..model.shoe import Shoe, detail, kinds
 from ..support.errors import InputError, choose
@@ -42,13 +43,15 @@ _CASE_KEYS = ("cards", *DealtCoup._fields[2:])
 _CASE_COLUMNS = {key: key.replace("_", " ").capitalize() for key in _CASE_KEYS}
 
 
+@takes_keywords
 def deal(
     coups: Whole,
     shoe: Shoe | None = None,
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     procedure: Procedure | None = None,
     *,
     seed: Whole = 0,
+    **keywords: Unpack[DealingKeywords],
 ) -> Iterator[DealtCoup]:
     """Stream correct coups, dealt by the casino's procedure, as rows for a DataFrame or a file.
 
@@ -133,7 +136,10 @@ class NamedCases(Result):
         return repr(self)
 
 
-def vectors(rules: Rules | None = None, *, ranks: bool = False) -> Result:
+@takes_keywords
+def vectors(
+    rules: RulesLike = None, *, ranks: bool = False, **keywords: Unpack[RulesKeywords]
+) -> Result:
     """Test cases that cover every cell of the drawing table, for a simulator in any language.
 
     Each has six cards' points in dealing order, and the hands, totals and winner that they give.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ..display.table import Table
 from ..engine.arrays import Flags, Ways
 from ..model.cards import NATURAL, POINTS
 from ..model.drawing import STOOD, TOTALS
+from ..model.keywords import ShoeKeywords, takes_keywords
 from ..model.rules import STANDARD
 from ..model.shoe import Shoe, check_size, sequences, shoe_or_default
 from ..support.numbers import Number, exact_text, share, whole
@@ -98,7 +99,10 @@ class Banque(Solution):
         }
 
 
-def banque(shoe: Shoe | None = None, *, split: Number = "1/2") -> Banque:
+@takes_keywords
+def banque(
+    shoe: Shoe | None = None, *, split: Number = "1/2", **keywords: Unpack[ShoeKeywords]
+) -> Banque:
     """Optimal play and the value of one coup of baccarat banque.
 
     The first Player hand carries `split` of the stake, and the second the rest.

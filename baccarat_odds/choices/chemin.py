@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from ..coup.draw_chart import THIRD_CARDS, DrawChart, banker_chart
 from ..display.table import Cell, Table, fraction, percent
 from ..model.cards import POINTS, Hand, total
 from ..model.drawing import STOOD, TOTALS
+from ..model.keywords import ShoeKeywords, takes_keywords
 from ..model.rules import STANDARD
 from ..model.shoe import Shoe, sequences, shoe_or_default
 from ..support.numbers import Number, plain, share
@@ -81,12 +82,14 @@ class CheminDeFer(Solution):
         }
 
 
+@takes_keywords
 def chemin_de_fer(
     shoe: Shoe | None = None,
     *,
     player_uses: str = "cards",
     banker_uses: str = "cards",
     commission: Number = 0,
+    **keywords: Unpack[ShoeKeywords],
 ) -> CheminDeFer:
     """Optimal play and the value of one coup of chemin de fer.
 

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import wraps
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import typer
@@ -17,10 +18,11 @@ from ..display.progress import progress
 from ..model.bets.bet import Bet, by_name, read_bets
 from ..model.bets.catalogue import find_bet, matching_name
 from ..model.bets.language import on_one_line
+from ..model.keywords import name_and_value, rules_from, shoe_from
 from ..model.procedure import Procedure
-from ..model.rules import Rules, game_bets, rules_in_file
-from ..model.shoe import TABLES, Shoe, shoe_data
-from ..support.errors import InputError, about, choose, listed, quoted
+from ..model.rules import Rules, game_bets
+from ..model.shoe import Shoe, shoe_data
+from ..support.errors import InputError, about, quoted
 from ..support.files import expanded, spare_inputs
 from ..support.numbers import number_list
 from .output import Output, read_output
@@ -80,16 +82,8 @@ def _shoe(
     counts: _CountsOption = None,
     remove: _RemoveOption = None,
 ) -> Shoe:
-    sizes = {"--decks": decks, "--table": table, "--counts": counts}
-    if len(given := [flag for flag, value in sizes.items() if value is not None]) > 1:
-        raise InputError(f"{listed(given)} each give the whole shoe. Use only one.")
-    if counts is not None:
-        shoe = Shoe.from_counts(counts)
-    elif table is not None:
-        shoe = Shoe(TABLES[choose(table, TABLES, "table")])
-    else:
-        shoe = Shoe() if decks is None else Shoe(decks)
-    return shoe.without(" ".join(remove or ()))
+    seen = " ".join(remove or ())
+    return shoe_from(None, Shoe(), decks=decks, table=table, counts=counts, remove=seen)
 
 
 def _shoe_if_given(
@@ -151,28 +145,13 @@ def _rules(
         Text, option("FILE.toml", "House rules; the four above override them.")
     ] = None,
 ) -> Rules:
-    settings = {} if rules is None else rules_in_file(rules)
-    options = {"game": game, "commission": commission, "tie_pays": tie_pays}
-    settings |= {key: value for key, value in options.items() if value is not None}
-    settings["parameters"] = settings.get("parameters", {}) | _parameters(set or [])
-    return Rules(**settings)
-
-
-def _parameters(entries: list[str]) -> dict[str, str]:
-    values: dict[str, str] = {}
-    for entry in entries:
-        name, equals, value = (part.strip() for part in entry.partition("="))
-        if not equals:
-            raise InputError(f"Cannot read --set {quoted(entry)}. Write it like meter=50000.")
-        if re.fullmatch(r"[\d.%]+(,[\d.%]+)+", value) and not re.search(r",\d{3}\b", value):
-            raise InputError(
-                f"--set {quoted(entry)} could be a list or a decimal. Give one value, with a dot "
-                "for any decimals."
-            )
-        if name in values:
+    parameters: dict[str, str] = {}
+    for name, value in map(name_and_value, set or ()):
+        if name in parameters:
             warn_of_repeat(f"--set {name}", value)
-        values[name] = value
-    return values
+        parameters[name] = value
+    path = None if rules is None else Path(rules)
+    return rules_from(path, game=game, commission=commission, tie_pays=tie_pays, set=parameters)
 
 
 def _given(

@@ -1,6 +1,6 @@
 """What a result assumes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import wraps
@@ -13,6 +13,7 @@ from ..model.cards import Cards, Winner
 from ..model.held import NOTHING_HELD, Held
 from ..model.rules import (
     Rules,
+    RulesLike,
     drawing_text,
     game_bets,
     main_bet_text,
@@ -43,7 +44,7 @@ class Assumptions:
 
     @classmethod
     def of(
-        cls, shoe: Shoe | None, rules: Rules | None, player: Cards = (), banker: Cards = ()
+        cls, shoe: Shoe | None, rules: RulesLike, player: Cards = (), banker: Cards = ()
     ) -> "Assumptions":
         rules = rules_or_default(rules)
         shoe = shoe_or_default(shoe, rules.in_force.shoe)
@@ -111,16 +112,24 @@ class Assumptions:
         return data | {key: getattr(self, key) for key in ("after", "given") if getattr(self, key)}
 
 
-class EitherOrder(Protocol[P, R]):
-    @overload
-    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R: ...
-    @overload
+class ShoeFirst(Protocol[P, R]):
     def __call__(
-        self, bets: Bets, /, shoe: Shoe | None = None, rules: Rules | None = None, **options: Any
+        self, shoe: Shoe | None = ..., bets: Bets = ..., *args: P.args, **kwargs: P.kwargs
     ) -> R: ...
 
 
-def bets_may_lead(function: Callable[P, R]) -> EitherOrder[P, R]:
+class EitherOrder(Protocol[P, R]):
+    @overload
+    def __call__(
+        self, shoe: Shoe | None = ..., bets: Bets | None = ..., *args: P.args, **kwargs: P.kwargs
+    ) -> R: ...
+    @overload
+    def __call__(
+        self, bets: Bets, /, shoe: Shoe | None = ..., *args: P.args, **kwargs: P.kwargs
+    ) -> R: ...
+
+
+def bets_may_lead(function: ShoeFirst[P, R]) -> EitherOrder[P, R]:
     """Let a function of (shoe, bets, rules) be called as (bets, shoe, rules) too."""
 
     @wraps(function)

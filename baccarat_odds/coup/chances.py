@@ -8,9 +8,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..display.result import Format, Result
 from ..display.table import Cell, Combinations, Figure, Table, fraction, probability
 from ..model.bets import language
-from ..model.cards import Cards
-from ..model.rules import Rules
-from ..model.shoe import Shoe
 from ..support.errors import InputError, about, argument
 from .assumptions import Assumptions, ratio
 from .breakdown import Breakdown
@@ -120,24 +117,12 @@ class ConditionChance(Result):
         }
 
 
-def chance(
-    condition: str | None = None,
-    shoe: Shoe | None = None,
-    rules: Rules | None = None,
-    *,
-    given: str | None = None,
-    by: By = (),
-    player: Cards = (),
-    banker: Cards = (),
+def chance_in_one_coup(
+    condition: str | None, assumed: Assumptions, given: str | None = None, by: By = ()
 ) -> ConditionChance:
-    """The exact chance that a coup meets a condition, such as "tie and cards == 6".
-
-    `given` is a condition that the coup is known to meet. `by` is one expression or several, such
-    as "player.start"; there is then a row for each combination of their values that can be dealt.
-    """
     if condition is not None:
         condition = read_condition(condition, "The condition")
-    assumed = knowing(Assumptions.of(shoe, rules, player, banker), given)
+    assumed = knowing(assumed, given)
     expressions = read_by(by, assumed)
     if condition is None and not expressions:
         raise InputError(

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import sympy
 from sympy.printing.str import StrPrinter
@@ -31,8 +31,10 @@ from ..model.bets.catalogue import BetLike, find_bet
 from ..model.bets.pays import amount_of
 from ..model.games.files import check_has_rule
 from ..model.games.game import COMMISSION
+from ..model.keywords import GameKeywords, takes_keywords
 from ..model.rules import (
     Rules,
+    RulesLike,
     changed_parameters,
     drawing_text,
     own_parameters,
@@ -162,12 +164,14 @@ class Formula(Result):
         }
 
 
+@takes_keywords
 def formula(
     bet: BetLike = "banker",
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     *,
     commission: Any = None,
     pays: Any = None,
+    **keywords: Unpack[GameKeywords],
 ) -> Formula:
     """A bet's probabilities and edge in closed form, in the number of decks `d`.
 

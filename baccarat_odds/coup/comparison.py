@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, cycle
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from ..display.progress import progress
 from ..display.result import Result
@@ -13,7 +13,8 @@ from ..display.table import Cell, Figure, Table, pay_table, percent, probability
 from ..model.bets.bet import Bet, name_key, pay_list, repriced, winning_lines
 from ..model.bets.catalogue import MAIN_BETS, Bets, listed_bets
 from ..model.bets.pays import Pay, pay_data
-from ..model.rules import Rules, drawing_text, rules_in_full, rules_or_default
+from ..model.keywords import ManyShoesKeywords, takes_keywords
+from ..model.rules import Rules, RulesLike, drawing_text, rules_in_full, rules_or_default
 from ..model.shoe import Decks, Shoe, differ_only_in_decks, read_shoes, shoe_data
 from ..support.errors import InputError, listed, plural, quoted
 from ..support.numbers import Number, net_pay
@@ -133,13 +134,15 @@ class Comparison(Result):
         }
 
 
+@takes_keywords
 def compare(
     bets: Bets = MAIN_BETS,
     shoe: Shoe | None = None,
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     *,
     decks: Decks | None = None,
     pay_tables: Iterable[PaysLike] = (),
+    **keywords: Unpack[ManyShoesKeywords],
 ) -> Comparison:
     """The exact edge, hit rate and spread of each bet, under each pay table, on each shoe.
 

@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from ..display.result import Result
 from ..display.table import Table, grid, probability
 from ..model.cards import POINTS, SIDES
 from ..model.drawing import STOOD, TOTALS, spans
 from ..model.games.game import Draw, Game
-from ..model.rules import STANDARD, Rules, game_bets, rules_in_full, rules_or_default
+from ..model.keywords import RulesKeywords, takes_keywords
+from ..model.rules import STANDARD, Rules, RulesLike, game_bets, rules_in_full, rules_or_default
 from ..support.errors import listed
 from ..support.numbers import plain, rounded
 
@@ -166,6 +167,7 @@ def _before_the_deal(game: Game) -> Iterator[str]:
         yield f"The {draw.name} is drawn: {chances(draw)}."
 
 
-def drawing_rules(rules: Rules | None = None) -> DrawingRules:
+@takes_keywords
+def drawing_rules(rules: RulesLike = None, **keywords: Unpack[RulesKeywords]) -> DrawingRules:
     """The drawing rules, as a table."""
     return DrawingRules(rules_or_default(rules))

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, overload
+from typing import Any, Unpack, overload
 
 from ..display.result import Result
 from ..display.table import Cell, Table, percent
 from ..model.bets.catalogue import MAIN_BETS
 from ..model.games.files import built_in_file, built_in_name, built_in_names
+from ..model.keywords import ShoeKeywords, takes_keywords
 from ..model.rules import Rules, game_bets, rules_in_full
 from ..model.shoe import Shoe, shoe_data, shoe_or_default
 from .odds import EDGE_COLUMNS, odds
@@ -63,10 +64,15 @@ class Games(Result):
 
 
 @overload
-def games(name: None = None, shoe: Shoe | None = None) -> Games: ...
+def games(
+    name: None = None, shoe: Shoe | None = None, **keywords: Unpack[ShoeKeywords]
+) -> Games: ...
 @overload
 def games(name: str) -> str: ...
-def games(name: str | None = None, shoe: Shoe | None = None) -> Games | str:
+@takes_keywords
+def games(
+    name: str | None = None, shoe: Shoe | None = None, **keywords: Unpack[ShoeKeywords]
+) -> Games | str:
     """The built-in games, with their main edges. Given a name, the text of that game's file."""
     if name is not None:
         return built_in_file(built_in_name(name)).read_text("utf-8")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
-from typing import Any
+from typing import Any, Unpack
 
 from ..display.progress import progress
 from ..display.result import Result
@@ -13,8 +13,9 @@ from ..display.table import Cell, Figure, Table, money, percent
 from ..model.bets.bet import Bet, line_met, varies
 from ..model.bets.catalogue import BetLike, find_bet, told_apart
 from ..model.cards import Cards
+from ..model.keywords import Keywords, takes_keywords
 from ..model.payoff import Payoff
-from ..model.rules import Rules
+from ..model.rules import Rules, RulesLike
 from ..model.shoe import Shoe
 from ..support.errors import InputError
 from ..support.numbers import Number, amount, plain
@@ -90,14 +91,16 @@ class Together(Result):
         }
 
 
+@takes_keywords
 def together(
     stakes: Stakes,
     shoe: Shoe | None = None,
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     *,
     player: Cards = (),
     banker: Cards = (),
     chip: Number | None = None,
+    **keywords: Unpack[Keywords],
 ) -> Together:
     """The exact expected loss and variance of bets on one coup: {"banker": 10, "tie": 1}."""
     assumed = Assumptions.of(shoe, rules, player, banker)

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, Unpack
 
 from ..display.result import Format
 from ..display.table import Cell, Table, pays, percent
 from ..model.bets.bet import Bet, Line, line_data, name_key
 from ..model.bets.catalogue import Bets, all_bets, find_bets
-from ..model.rules import STANDARD, Rules, game_bets
+from ..model.keywords import Keywords, takes_keywords
+from ..model.rules import STANDARD, RulesLike, game_bets
 from ..model.shoe import Shoe
 from .assumptions import Assumptions, bets_may_lead
 from .by_name import ByName
@@ -99,10 +100,12 @@ class Catalogue(ByName[Bet]):
 
 
 @bets_may_lead
+@takes_keywords
 def catalogue(
     shoe: Shoe | None = None,
     bets: Bets | None = None,
-    rules: Rules | None = None,
+    rules: RulesLike = None,
+    **keywords: Unpack[Keywords],
 ) -> Catalogue:
     """Bets by name: by default, all that come with the package. The shoe is for their edges."""
     assumed = Assumptions.of(shoe, rules)

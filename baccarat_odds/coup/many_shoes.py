@@ -1,7 +1,7 @@
 """`outcome_ways` and `bet_ways`: exact counts for one shoe or millions."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,9 +14,10 @@ from ..model.bets.bet import Bet, line_met
 from ..model.bets.catalogue import WINNER, BetLike, find_bet
 from ..model.cards import MOST_CARDS
 from ..model.drawing import Drawing
+from ..model.keywords import RulesKeywords, takes_keywords
 from ..model.labels import in_order
 from ..model.readings import Reading
-from ..model.rules import Rules, rules_or_default
+from ..model.rules import RulesLike, rules_or_default
 from ..model.shoe import MAX_CARDS, Detail, check_size, coarser_kinds
 from ..support.errors import InputError
 
@@ -29,7 +30,10 @@ _WANTED = {
 _OUTCOMES = line_met(WINNER)
 
 
-def outcome_ways(counts: ArrayLike, rules: Rules | None = None) -> Ways:
+@takes_keywords
+def outcome_ways(
+    counts: ArrayLike, rules: RulesLike = None, **keywords: Unpack[RulesKeywords]
+) -> Ways:
     """The ways of Banker, Player and Tie, from ten counts by points or an (n, 10) array of them.
 
     The result has shape (3,) or (n, 3). It is int64, or holds Python ints where int64 could
@@ -38,7 +42,10 @@ def outcome_ways(counts: ArrayLike, rules: Rules | None = None) -> Ways:
     return _ways(batch_of(_OUTCOMES, rules_or_default(rules).drawing), counts)
 
 
-def bet_ways(bet: BetLike, counts: ArrayLike, rules: Rules | None = None) -> Ways:
+@takes_keywords
+def bet_ways(
+    bet: BetLike, counts: ArrayLike, rules: RulesLike = None, **keywords: Unpack[RulesKeywords]
+) -> Ways:
     """As `outcome_ways`, for each line of a bet, and last for its loss.
 
     A bet that reads ranks needs 13 counts, A to K. One that reads suits needs 52, and may read only

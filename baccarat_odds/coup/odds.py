@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from ..display.progress import progress
 from ..display.result import Format
@@ -12,7 +12,8 @@ from ..display.table import Cell, Table, percent, probability
 from ..engine.exact.tally import UnknownCardsError
 from ..model.bets.catalogue import MAIN_BETS, Bets, find_bets
 from ..model.cards import Cards
-from ..model.rules import Rules
+from ..model.keywords import Keywords, takes_keywords
+from ..model.rules import RulesLike
 from ..model.shoe import Shoe
 from ..support.errors import InputError, argument
 from ..support.numbers import Number, share
@@ -119,10 +120,11 @@ class Odds(ByName[BetOdds]):
 
 
 @bets_may_lead
+@takes_keywords
 def odds(
     shoe: Shoe | None = None,
     bets: Bets | None = None,
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     *,
     player: Cards = (),
     banker: Cards = (),
@@ -135,6 +137,7 @@ def odds(
     by: By = (),
     promo: bool = False,
     every_pay: bool = False,
+    **keywords: Unpack[Keywords],
 ) -> Odds:
     """The exact return table and house edge of each bet: by default, those of the game.
 

@@ -4,14 +4,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal, overload
+from typing import Any, Literal, Unpack, overload
 
 from ..display.result import Result
 from ..display.table import Cell, Figure, Table, pays, percent
 from ..model.bets.bet import line_index, varies, winning_lines
 from ..model.bets.catalogue import BetLike, find_bet
 from ..model.cards import Cards
-from ..model.rules import Rules
+from ..model.keywords import Keywords, takes_keywords
+from ..model.rules import RulesLike
 from ..model.shoe import Shoe
 from ..support.errors import InputError, argument, quoted
 from ..support.numbers import Number, exact, exact_text
@@ -62,42 +63,52 @@ class Price(Result):
         }
 
 
+class PriceKeywords(Keywords, total=False):
+    """Those that do not change the kind of result."""
+
+    line: int | str | None
+    player: Cards
+    banker: Cards
+    given: str | None
+
+
 @overload
 def price(
     bet: BetLike,
     edge: Number,
     shoe: Shoe | None = None,
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     *,
     all_lines: Literal[False] = False,
     solve_for: None = None,
-    **options: Any,
+    **options: Unpack[PriceKeywords],
 ) -> Price: ...
 @overload
 def price(
     bet: BetLike,
     edge: Number,
     shoe: Shoe | None = None,
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     *,
     all_lines: Literal[True],
-    **options: Any,
+    **options: Unpack[PriceKeywords],
 ) -> PayTables: ...
 @overload
 def price(
     bet: BetLike,
     edge: Number,
     shoe: Shoe | None = None,
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     *,
     solve_for: str,
-    **options: Any,
+    **options: Unpack[PriceKeywords],
 ) -> ParameterPrice: ...
-def price(  # type: ignore[misc]  # the overloads leave the options to this one
+@takes_keywords
+def price(
     bet: BetLike,
     edge: Number,
     shoe: Shoe | None = None,
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     *,
     line: int | str | None = None,
     player: Cards = (),
@@ -105,6 +116,7 @@ def price(  # type: ignore[misc]  # the overloads leave the options to this one
     given: str | None = None,
     all_lines: bool = False,
     solve_for: str | None = None,
+    **keywords: Unpack[Keywords],
 ) -> Price | PayTables | ParameterPrice:
     """The exact pay for one line that gives the bet this house edge, and practical pays near it.
 

@@ -3,15 +3,16 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from ..display.result import Result
 from ..display.table import Table, grid, percent, probability
 from ..model.cards import POINTS, Cards
-from ..model.rules import Rules
+from ..model.keywords import Keywords, takes_keywords
+from ..model.rules import RulesLike
 from ..model.shoe import Shoe
 from .assumptions import Assumptions
-from .chances import chance
+from .chances import chance_in_one_coup
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -58,12 +59,18 @@ class FinalTotals(Result):
         return self._assumed.data() | {"sequences": self.sequences, "ways": ways}
 
 
+@takes_keywords
 def final_totals(
-    shoe: Shoe | None = None, rules: Rules | None = None, *, player: Cards = (), banker: Cards = ()
+    shoe: Shoe | None = None,
+    rules: RulesLike = None,
+    *,
+    player: Cards = (),
+    banker: Cards = (),
+    **keywords: Unpack[Keywords],
 ) -> FinalTotals:
     """The exact odds of each pair of final totals."""
     by = "player.total", "banker.total"
-    found = chance(None, shoe, rules, by=by, player=player, banker=banker)
+    found = chance_in_one_coup(None, Assumptions.of(shoe, rules, player, banker), by=by)
     ways = {tuple(map(int, row.by)): row.ways for row in found.rows}
     return FinalTotals(
         {pair: ways.get(pair, 0) for pair in product(POINTS, POINTS)}, found._assumed

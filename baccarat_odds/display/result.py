@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
+from ..support.calls import check_keywords
 from ..support.errors import InputError, argument, choose, listed
 from ..support.files import FilePath, write_files
 from ..support.numbers import whole
@@ -46,6 +47,11 @@ def read_format(
             "a browser prints HTML as a PDF."
         )
     return implied_format(path or "") or default
+
+
+def _read_view(digits: int | None, options: ViewOptions) -> View:
+    check_keywords("render", options, ["format", "digits", *ViewOptions.__annotations__])
+    return View.read(digits=digits, **options)
 
 
 def implied_format(path: FilePath) -> Format | None:
@@ -112,7 +118,7 @@ class Result(ABC):
         chosen = read_format(format)
         if chosen == "xlsx":
             raise InputError('A workbook is not text. Write it with save("odds.xlsx").')
-        return self._render(chosen, View.read(digits=digits, **options))
+        return self._render(chosen, _read_view(digits, options))
 
     def save(
         self,
@@ -130,7 +136,7 @@ class Result(ABC):
         if chosen == "xlsx":
             from .sheets import xlsx
 
-            view = View.read(digits=digits, **options)
+            view = _read_view(digits, options)
             content = xlsx(self._viewed(chosen, view), view.digits)
         else:
             text = self.render(chosen, digits=digits, **options)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from ..support.calls import suggests_keywords
 from ..support.errors import InputError, argument, choose
 from ..support.numbers import Whole, whole
 from .cards import Rank
@@ -31,6 +32,7 @@ class Procedure:
     last_coup: LastCoup = "one-more-unless-first"
     burn: Burn = "face-value"
 
+    @suggests_keywords
     def __init__(
         self, *, cut_card: Whole = cut_card, last_coup: str = last_coup, burn: str = burn
     ) -> None:
@@ -60,7 +62,7 @@ def procedure_for(shoe: Shoe, procedure: object) -> Procedure:
     """The procedure, once it is known to fit the shoe."""
     procedure = Procedure() if procedure is None else procedure
     if not isinstance(procedure, Procedure):
-        raise InputError("The procedure must be a Procedure. Try Procedure(cut_card=14).")
+        raise InputError("The procedure must be a Procedure. Try cut_card=14.")
     burn = max(burned(procedure, points) for points, count in enumerate(shoe.counts) if count)
     if not shoe.replacement and procedure.cut_card + burn > shoe.size:
         raise InputError(

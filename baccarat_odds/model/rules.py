@@ -4,9 +4,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from ..support.calls import suggests_keywords
 from ..support.errors import InputError, quoted
 from ..support.files import FilePath
 from ..support.numbers import Number, pay_text, plain
@@ -43,6 +45,7 @@ class Rules:
     in_force: Game
     unchanged: Game = field(compare=False)  # as its file has it
 
+    @suggests_keywords
     def __init__(
         self,
         *,
@@ -97,6 +100,9 @@ class Rules:
         return ", ".join([drawing_text(self), *filter(None, pays)])
 
 
+RulesLike = Rules | FilePath | None  # a path is that of a rules file
+
+
 def _numbers(game: Game) -> dict[str, Fraction]:
     return {named.name: value for named, value in game.parameter_values().items()}
 
@@ -110,15 +116,19 @@ def rules_in_file(path: FilePath) -> dict[str, Any]:
         return data
 
 
-def rules_or_default(rules: object) -> Rules:
+def rules_or_default(rules: RulesLike) -> Rules:
     if rules is None:
         return STANDARD
-    if not isinstance(rules, Rules):
+    return rules if isinstance(rules, Rules) else Rules.from_file(rules_path(rules))
+
+
+def rules_path(rules: object) -> str:
+    if not (isinstance(rules, str | PathLike) and is_file_name(rules)):
         raise InputError(
-            f"The rules must be a Rules, not {quoted(rules)}. "
-            'Try Rules(commission="4%") or Rules.from_file("house.toml").'
+            f"The rules must be a Rules or the path of a rules file, not {quoted(rules)}. "
+            'Try game="ez", commission="4%" or rules="house.toml".'
         )
-    return rules
+    return str(rules)
 
 
 def in_game(bet: Bet, rules: Rules) -> Bet:

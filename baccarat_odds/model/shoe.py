@@ -7,6 +7,7 @@ from copy import copy
 from enum import IntEnum
 from typing import Any
 
+from ..support.calls import suggests_keywords
 from ..support.errors import InputError, argument, plural
 from ..support.numbers import Number, number_list, whole
 from .cards import BASE, DECK, MOST_CARDS, POINTS, Card, Cards, Rank, card_of, read_cards
@@ -35,6 +36,7 @@ class Shoe:
     309
     """
 
+    @suggests_keywords
     def __init__(self, decks: Number = 8) -> None:
         if isinstance(decks, Iterable) and not isinstance(decks, str):
             raise InputError("Shoe() takes a number of decks. For counts, use Shoe.from_counts().")
@@ -117,7 +119,7 @@ def shoe_or_default(shoe: object, default: Shoe | None = None) -> Shoe:
     if shoe is None:
         return default or Shoe()
     if not isinstance(shoe, Shoe):
-        raise InputError(f"The shoe must be a Shoe, not {type(shoe).__name__}. Try Shoe(decks=8).")
+        raise InputError(f"The shoe must be a Shoe, not {type(shoe).__name__}. Try decks=8.")
     return shoe
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from ..coup.assumptions import Assumptions, bets_may_lead
 from ..coup.comparison import Comparison, compare
@@ -26,7 +26,8 @@ from ..model.bets.bet import Bet, bet_file, name_key, short_text
 from ..model.bets.catalogue import Bets, find_bets, known_bet, listed_bets
 from ..model.cards import MOST_CARDS
 from ..model.games.files import is_file_name
-from ..model.rules import Rules, game_bets, rule_changes, rules_or_default
+from ..model.keywords import ManyShoesKeywords, takes_keywords
+from ..model.rules import Rules, RulesLike, game_bets, rule_changes, rules_or_default
 from ..model.shoe import Decks, Shoe, differ_only_in_decks, read_shoes, shoe_options
 from ..shoe.counting.report import Count
 from ..shoe.removal_effects import Removal, removal
@@ -253,16 +254,18 @@ class Report(Result):
 
 
 @bets_may_lead
+@takes_keywords
 def report(
     shoe: Shoe | None = None,
     bets: Bets = (),
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     *,
     decks: Decks | None = None,
     title: str | None = None,
     author: str | None = None,
     date: str | datetime.date | None = None,
     countability: bool = False,
+    **keywords: Unpack[ManyShoesKeywords],
 ) -> Report:
     """The math report on the game's bets and any others: `report().save("report.html")`.
 

@@ -7,12 +7,12 @@ from fractions import Fraction
 from ..choices.banque import Banque
 from ..choices.chemin import CheminDeFer
 from ..coup.assumptions import Assumptions
-from ..coup.chances import chance
 from ..coup.odds import CHANCE_COLUMNS, EDGE_COLUMNS, main_cells, odds
 from ..display.table import Cell, Figure, Table, fraction, pays, percent
 from ..model.cards import DECK
 from ..model.rules import STANDARD, Rules
 from ..model.shoe import Shoe
+from ..sequences.how_often import chance
 from ..support.errors import plural
 from ..support.numbers import plain
 

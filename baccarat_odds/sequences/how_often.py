@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, Unpack, overload
 
-from ..coup import chances
-from ..coup.assumptions import INDEPENDENT
-from ..coup.chances import ConditionChance
+from ..coup.assumptions import INDEPENDENT, Assumptions
+from ..coup.chances import ConditionChance, chance_in_one_coup
 from ..coup.groups import By
 from ..display.result import Result
 from ..display.table import Cell, Figure, Table, probability
 from ..model.cards import Cards
-from ..model.rules import Rules
+from ..model.keywords import Keywords, takes_keywords
+from ..model.rules import RulesLike
 from ..model.shoe import Shoe
 from ..support.bounds import Sure, root
 from ..support.errors import InputError, argument, plural
@@ -116,36 +116,40 @@ def chart_of_counts(
 def chance(
     condition: str | None = ...,
     shoe: Shoe | None = ...,
-    rules: Rules | None = ...,
+    rules: RulesLike = ...,
     *,
     given: str | None = ...,
     by: By = ...,
     player: Cards = ...,
     banker: Cards = ...,
     coups: None = ...,
+    **keywords: Unpack[Keywords],
 ) -> ConditionChance: ...
 @overload
 def chance(
     condition: str | None = ...,
     shoe: Shoe | None = ...,
-    rules: Rules | None = ...,
+    rules: RulesLike = ...,
     *,
     given: str | None = ...,
     by: By = ...,
     player: Cards = ...,
     banker: Cards = ...,
     coups: Whole,
+    **keywords: Unpack[Keywords],
 ) -> HowOften: ...
+@takes_keywords
 def chance(
     condition: str | None = None,
     shoe: Shoe | None = None,
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     *,
     given: str | None = None,
     by: By = (),
     player: Cards = (),
     banker: Cards = (),
     coups: Whole | None = None,
+    **keywords: Unpack[Keywords],
 ) -> ConditionChance | HowOften:
     """The exact chance that a coup meets a condition, such as "tie and cards == 6".
 
@@ -156,7 +160,7 @@ def chance(
     which meets `given`. For decisions, that is "not tie".
     """
     count = None if coups is None else whole(coups, "the number of coups", 1, MAX_COUPS)
-    found = chances.chance(condition, shoe, rules, given=given, by=by, player=player, banker=banker)
+    found = chance_in_one_coup(condition, Assumptions.of(shoe, rules, player, banker), given, by)
     if count is None:
         return found
     if found.rows:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, get_args, overload
+from typing import Any, Unpack, get_args, overload
 
 from ..coup.assumptions import Assumptions
-from ..model.rules import Rules
+from ..model.keywords import Keywords, takes_keywords
+from ..model.rules import RulesLike
 from ..model.shoe import Shoe
 from ..support.errors import InputError, argument, choose, listed, quoted
 from ..support.numbers import Number, Whole, net_pay, whole
@@ -26,30 +27,32 @@ _INITIALS = {"b": "banker", "p": "player", "t": "tie"}
 def streaks(
     side: str = ...,
     shoe: Shoe | None = ...,
-    rules: Rules | None = ...,
+    rules: RulesLike = ...,
     *,
     length: Whole | None = ...,
     coups: Whole | None = ...,
     decisions: Whole | None = ...,
     ties: str = ...,
+    **keywords: Unpack[Keywords],
 ) -> Streaks: ...
 @overload
 def streaks(
     side: str = ...,
     shoe: Shoe | None = ...,
-    rules: Rules | None = ...,
+    rules: RulesLike = ...,
     *,
     length: Whole | None = ...,
     coups: Whole | None = ...,
     decisions: Whole | None = ...,
     ties: str = ...,
     pattern: str,
+    **keywords: Unpack[Keywords],
 ) -> Occurrences: ...
 @overload
 def streaks(
     side: str = ...,
     shoe: Shoe | None = ...,
-    rules: Rules | None = ...,
+    rules: RulesLike = ...,
     *,
     length: Whole | None = ...,
     coups: Whole | None = ...,
@@ -57,11 +60,13 @@ def streaks(
     ties: str = ...,
     pattern: str | None = ...,
     pays: Pays | None,
+    **keywords: Unpack[Keywords],
 ) -> Streaks | StreakBet: ...
+@takes_keywords
 def streaks(
     side: str = "banker",
     shoe: Shoe | None = None,
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     *,
     length: Whole | None = None,
     coups: Whole | None = None,
@@ -69,6 +74,7 @@ def streaks(
     ties: str = "ignore",
     pattern: str | None = None,
     pays: Pays | None = None,
+    **keywords: Unpack[Keywords],
 ) -> Occurrences | StreakBet:
     """Runs of `length` or more (6) in `coups` (80), which are taken as independent.
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -13,8 +13,9 @@ from ..engine.arrays import Floats, Ints
 from ..engine.dealer import Dealt
 from ..model.bets.catalogue import MAIN_BETS
 from ..model.cards import card_of
+from ..model.keywords import DealingKeywords, takes_keywords
 from ..model.procedure import Procedure, burned
-from ..model.rules import Rules, main_bets
+from ..model.rules import RulesLike, main_bets
 from ..model.shoe import Detail, Shoe
 from ..support.numbers import Whole
 from .expectation import Expectation
@@ -80,13 +81,15 @@ class BurnAndCut(Simulated):
         }
 
 
+@takes_keywords
 def burn_and_cut(
     shoe: Shoe | None = None,
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     procedure: Procedure | None = None,
     *,
     shoes: Whole = DEFAULT_SHOES,
     seed: Whole = 0,
+    **keywords: Unpack[DealingKeywords],
 ) -> BurnAndCut:
     """The exact odds after each shown burn card; and, simulated, what the cut card does."""
     run = Simulation.of(shoe, rules, procedure, shoes, seed)

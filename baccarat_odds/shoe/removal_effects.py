@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from ..coup.assumptions import Assumptions, ratio
 from ..coup.fixed_pays import with_fixed_pays
@@ -14,8 +14,9 @@ from ..engine.batch.expansion import can_expand
 from ..model.bets.bet import Bet, line_met, line_pays, pays_in_words
 from ..model.bets.catalogue import BetLike, find_bet
 from ..model.cards import MOST_CARDS, Card
+from ..model.keywords import Keywords, takes_keywords
 from ..model.payoff import Payoff
-from ..model.rules import Rules
+from ..model.rules import RulesLike
 from ..model.shoe import Detail, Shoe, counts_by, kind_index, kinds
 from ..support.errors import InputError
 from .expectation import Expectation
@@ -124,8 +125,12 @@ class Removal(Result):
         }
 
 
+@takes_keywords
 def removal(
-    bet: BetLike = "banker", shoe: Shoe | None = None, rules: Rules | None = None
+    bet: BetLike = "banker",
+    shoe: Shoe | None = None,
+    rules: RulesLike = None,
+    **keywords: Unpack[Keywords],
 ) -> Removal:
     """The exact effect on a bet of removing one card of each kind."""
     assumed = Assumptions.of(shoe, rules)

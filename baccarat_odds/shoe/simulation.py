@@ -15,7 +15,7 @@ from ..engine.arrays import Counts, Floats, Ints
 from ..engine.cores import on_all_cores
 from ..engine.dealer import Dealer, Dealt, read_seed
 from ..model.procedure import Procedure, procedure_for
-from ..model.rules import Rules
+from ..model.rules import RulesLike
 from ..model.shoe import Detail, Shoe, coarser_kinds, counts_by, detail
 from ..support.errors import InputError, argument
 from ..support.numbers import whole
@@ -40,7 +40,7 @@ class Simulation:
 
     @classmethod
     def of(
-        cls, shoe: Shoe | None, rules: Rules | None, procedure: object, shoes: object, seed: object
+        cls, shoe: Shoe | None, rules: RulesLike, procedure: object, shoes: object, seed: object
     ) -> "Simulation":
         assumed = Assumptions.of(shoe, rules)
         if assumed.shoe.replacement:

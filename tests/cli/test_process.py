@@ -191,9 +191,11 @@ def test_mypy_accepts_what_users_write(write, monkeypatch):
         "stakes = {'banker': 10}\n"
         "together(stakes)\n"
         "odds('tie', Shoe(6))['tie'].house_edge\n"
-        "odds(Shoe(6), stak=1)\n",
+        "odds(Shoe(6), stak=1)\n"
+        "odds('tie', decks=6, commission=0.04)\n"
+        "odds('tie', deks=6)\n",
         "program.py",
     )
     monkeypatch.chdir(ROOT)
     errors = [line for line in api.run([str(program)])[0].splitlines() if ": error:" in line]
-    assert [line.split(":")[1] for line in errors] == ["5"]
+    assert {line.split(":")[1] for line in errors} == {"5", "7"}

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, Unpack, get_args
 
 from ...coup.assumptions import Assumptions
 from ...display.result import Format
 from ...display.table import Cell, Table
 from ...engine.arrays import Ints, every_six
 from ...model.cards import CODED, MOST_CARDS, POINTS
-from ...model.rules import Rules, drawing_text, rules_data
+from ...model.keywords import Keywords, takes_keywords
+from ...model.rules import Rules, RulesLike, drawing_text, rules_data
 from ...model.shoe import Shoe
 from ...support.errors import InputError, argument, choose, listed, plural, quoted
 from ...support.files import FilePath
@@ -128,13 +129,15 @@ class DealerCheck(Verdict):
         return "findings", "wrong_cells", "learned_rules"
 
 
+@takes_keywords
 def check_dealer(
     play: DealingFunction | Sequence[str] | FilePath,
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     *,
     cards: str = "points",
     shoe: Shoe | None = None,
     timeout: Number = 30,
+    **keywords: Unpack[Keywords],
 ) -> DealerCheck:
     """Put all 10^6 sequences of six cards' points to a dealer, and check every answer.
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 from ...model.cards import MOST_CARDS, SIDES, Cards, Hand, Winner, total, winner_of
 from ...model.drawing import Turn
 from ...model.held import Held
-from ...model.rules import Rules, rules_or_default
+from ...model.keywords import Keywords, takes_keywords
+from ...model.rules import RulesLike, rules_or_default
 from ...model.shoe import Shoe, after, sequences, shoe_or_default
 
 NextTurn = Callable[[Hand, Hand], Turn]
@@ -53,8 +54,14 @@ class Coup(NamedTuple):
         return winner_of(self.player_total, self.banker_total)
 
 
+@takes_keywords
 def coups(
-    shoe: Shoe | None = None, rules: Rules | None = None, *, player: Cards = (), banker: Cards = ()
+    shoe: Shoe | None = None,
+    rules: RulesLike = None,
+    *,
+    player: Cards = (),
+    banker: Cards = (),
+    **keywords: Unpack[Keywords],
 ) -> Iterator[Coup]:
     """Every reachable coup by points, each with its exact probability.
 

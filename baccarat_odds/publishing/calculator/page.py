@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from string import Template
-from typing import Any
+from typing import Any, Unpack
 
 from ...coup.assumptions import Assumptions, bets_may_lead
 from ...display.pages import html_text, inline_frame
@@ -15,7 +15,8 @@ from ...display.table import Table
 from ...display.view import View
 from ...model.bets.bet import Bet, by_name, line_met, name_key
 from ...model.bets.catalogue import MAIN_BETS, Bets, listed_bets, side_bets
-from ...model.rules import Rules, main_bets
+from ...model.keywords import Keywords, takes_keywords
+from ...model.rules import RulesLike, main_bets
 from ...model.shoe import Detail, Shoe, detail
 from ...support.errors import InputError, argument
 from ...version import __version__
@@ -70,7 +71,10 @@ class Calculator(Result):
 
 
 @bets_may_lead
-def calculator(shoe: Shoe | None = None, bets: Bets = (), rules: Rules | None = None) -> Calculator:
+@takes_keywords
+def calculator(
+    shoe: Shoe | None = None, bets: Bets = (), rules: RulesLike = None, **keywords: Unpack[Keywords]
+) -> Calculator:
     """An exact calculator for the browser: `calculator().save("odds.html")`. Jupyter shows it.
 
     It has the catalogue and any other `bets`, but for those that read suits. It starts from this

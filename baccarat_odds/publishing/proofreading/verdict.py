@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Unpack
 
 from ...coup.assumptions import Assumptions
 from ...coup.returns import price_bet
@@ -12,7 +12,8 @@ from ...display.progress import progress
 from ...display.result import Format, Result
 from ...display.table import Table
 from ...model.bets.catalogue import BetLike, find_bet
-from ...model.rules import Rules
+from ...model.keywords import Keywords, takes_keywords
+from ...model.rules import RulesLike
 from ...model.shoe import Shoe
 from ...support.errors import InputError, about, argument, listed, plural, quoted
 from ...support.files import FilePath
@@ -176,13 +177,15 @@ def _finding(figure: MarkedFigure) -> str:
     return f"{figure.status.title()}{reason}.{right}"
 
 
+@takes_keywords
 def proofread(
     file: FilePath,
     bet: BetLike,
     shoe: Shoe | None = None,
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     *,
     part: Whole | None = None,
+    **keywords: Unpack[Keywords],
 ) -> Proofreading:
     """Hold each number of a published return table to the exact one, at its printed precision.
 

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from typing import NamedTuple, get_args
+from typing import NamedTuple, Unpack, get_args
 
 from ...coup.assumptions import Assumptions
 from ...coup.fixed_pays import depends_on_luck
 from ...coup.joint import Stakes, read_stakes
 from ...engine.dealer import read_seed
 from ...model.bets.catalogue import BetLike
+from ...model.keywords import DealingKeywords, takes_keywords
 from ...model.procedure import Procedure, procedure_for
-from ...model.rules import Rules
+from ...model.rules import RulesLike
 from ...model.shoe import Shoe
 from ...support.errors import InputError, argument, choose, listed, quoted
 from ...support.numbers import Number, Whole, amount, exact, share, signed_amount, whole
@@ -56,10 +57,11 @@ class _Dealing(NamedTuple):
     procedure: Procedure
 
 
+@takes_keywords
 def session(
     bets: BetLike | Stakes = "banker",
     shoe: Shoe | None = None,
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     *,
     coups: Whole | None = None,
     bankroll: Number | None = None,
@@ -77,6 +79,7 @@ def session(
     simulate: Whole | None = None,
     procedure: Procedure | None = None,
     seed: Whole = 0,
+    **keywords: Unpack[DealingKeywords],
 ) -> Session:
     """The distribution of the net result of a bet, or of several: {"banker": 10, "tie": 1}.
 

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
@@ -14,8 +14,9 @@ from ...engine.arrays import Floats, Ints
 from ...engine.dealer import Dealt
 from ...model.bets.bet import line_met
 from ...model.bets.catalogue import BetLike, find_bet
+from ...model.keywords import DealingKeywords, takes_keywords
 from ...model.procedure import Procedure
-from ...model.rules import Rules
+from ...model.rules import RulesLike
 from ...model.shoe import Detail, Shoe, coarser_kinds, detail
 from ...support.errors import InputError, argument
 from ...support.numbers import Number, Whole, exact, plain
@@ -48,10 +49,11 @@ class _Counter(NamedTuple):
     is_sure: bool = False  # to win, by the shoes on which it was chosen
 
 
+@takes_keywords
 def count(
     bet: BetLike,
     shoe: Shoe | None = None,
-    rules: Rules | None = None,
+    rules: RulesLike = None,
     procedure: Procedure | None = None,
     *,
     tags: TagsLike | None = None,
@@ -60,6 +62,7 @@ def count(
     start: Number | None = None,
     shoes: Whole = DEFAULT_SHOES,
     seed: Whole = 0,
+    **keywords: Unpack[DealingKeywords],
 ) -> Count:
     """Deal shoes, and score each bet made by its exact expectation on the unseen cards.
 
