@@ -1,12 +1,14 @@
 """Readings: whole numbers that follow from a coup's cards.
 
-A reading knows whose ranks and suits it needs, so that the engine can refine only those.
+A reading knows what it sees of them, and whose ranks and suits it needs. So the engine can take
+together the coups that look alike to it, and refine only those seats.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from hashlib import blake2b
-from typing import Literal
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal, NamedTuple
+from weakref import WeakValueDictionary
 
 from .cards import POINTS, Rank, Suit
 
@@ -38,44 +40,63 @@ BOUNDS: dict[Operation, Callable[[list[int]], int]] = {
 }
 
 
+Glanced = Literal["total", "size", "cards"]
+
+
+class Glance(NamedTuple):
+    """Some seats, seen in no order: their total, how many are dealt, or the cards themselves."""
+
+    what: Glanced
+    seats: frozenset[int]
+
+
+_GLANCED: dict[str, Glanced] = {
+    "dealt": "size",
+    "points": "total",
+    "rank": "cards",
+    "suit": "cards",
+}
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Reading:
-    """Readings that are built alike are equal, and so are worked out once."""
+    """Readings that are built alike are one object, and so are worked out once."""
 
     operation: Operation | Attribute | Literal["constant"]
-    parts: tuple["Reading", ...] = ()
-    argument: int = 0  # a constant, or a seat
-    bound: int = 1
-    ranks: frozenset[int] = frozenset()  # the seats whose ranks it reads
-    suits: frozenset[int] = frozenset()
-    # Parts are shared, so comparing them one by one could take exponential time.
-    digest: bytes = field(init=False)
+    parts: tuple["Reading", ...]
+    argument: int  # a constant, or a seat
+    glances: frozenset[Glance]  # its value depends on nothing else
+    bound: int
+    ranks: frozenset[int]  # the seats whose ranks it reads
+    suits: frozenset[int]
 
-    def __post_init__(self) -> None:
-        parts = b"".join([part.digest for part in self.parts])
-        spelling = f"{self.operation} {self.argument} ".encode() + parts
-        object.__setattr__(self, "digest", blake2b(spelling, digest_size=20).digest())
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _reading, tuple(vars(self).values())
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Reading) and self.digest == other.digest
 
-    def __hash__(self) -> int:
-        return hash(self.digest)
+_NONE: frozenset[Any] = frozenset()
+_BUILT: WeakValueDictionary[tuple[Any, ...], Reading] = WeakValueDictionary()
+
+
+def _reading(*fields: Any) -> Reading:
+    return _BUILT.get(fields) or _BUILT.setdefault(fields, Reading(*fields))
+
+
+def glance(what: Glanced, seats: Iterable[int]) -> Glance:
+    return Glance(what, frozenset(seats))
 
 
 def constant(value: int) -> Reading:
-    return Reading("constant", argument=value, bound=abs(value))
+    return _reading("constant", (), value, _NONE, abs(value), _NONE, _NONE)
 
 
+@cache
 def card(attribute: Attribute, seat: int) -> Reading:
     """Whether a seat is "dealt", or its card's "points", "rank" or "suit"."""
-    return Reading(
-        attribute,
-        argument=seat,
-        bound=_LARGEST[attribute],
-        ranks=frozenset([seat] if attribute == "rank" else []),
-        suits=frozenset([seat] if attribute == "suit" else []),
-    )
+    glances = frozenset([glance(_GLANCED[attribute], [seat])])
+    ranks = frozenset([seat] if attribute == "rank" else [])
+    suits = frozenset([seat] if attribute == "suit" else [])
+    return _reading(attribute, (), seat, glances, _LARGEST[attribute], ranks, suits)
 
 
 def apply(operation: Operation, *parts: Reading) -> Reading:
@@ -84,13 +105,16 @@ def apply(operation: Operation, *parts: Reading) -> Reading:
     "if" is the second part where the first is true, and else the third. "first" is the index of
     the first true part, or how many there are.
     """
-    return Reading(
-        operation,
-        parts,
-        bound=BOUNDS[operation]([part.bound for part in parts]) if operation in BOUNDS else 1,
-        ranks=frozenset().union(*(part.ranks for part in parts)),
-        suits=frozenset().union(*(part.suits for part in parts)),
-    )
+    bound = BOUNDS[operation]([part.bound for part in parts]) if operation in BOUNDS else 1
+    glances = ranks = suits = _NONE
+    for part in parts:
+        glances, ranks, suits = glances | part.glances, ranks | part.ranks, suits | part.suits
+    return _reading(operation, parts, 0, glances, bound, ranks, suits)
+
+
+def seeing_only(reading: Reading, *glances: Glance) -> Reading:
+    """The same reading, with a promise that it sees less than its parts do, as a total does."""
+    return _reading(*(vars(reading) | {"glances": frozenset(glances)}).values())
 
 
 def steps(reading: Reading, opens: Callable[[Reading], object] = bool) -> list[Reading]:
@@ -108,4 +132,4 @@ def steps(reading: Reading, opens: Callable[[Reading], object] = bool) -> list[R
 
 
 def seats_read(reading: Reading) -> set[int]:
-    return {step.argument for step in steps(reading) if step.operation in _LARGEST}
+    return {seat for each in reading.glances for seat in each.seats}

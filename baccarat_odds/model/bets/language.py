@@ -325,7 +325,7 @@ class Translator:
             return partial(words.of_a_kind, times=self.typed(node.args[0], "number"))
         if node.args or not node.keywords:
             self.fail(node, 'Count by points, rank, suit or color, as in count(rank="K").')
-        wanted: dict[CardWord, list[Value]] = {}
+        wanted: dict[CardWord, tuple[Value, ...]] = {}
         for keyword in node.keywords:
             if keyword.arg in wanted:
                 self.fail(keyword, f"This is given twice. For either, write {keyword.arg}=(a, b).")
@@ -333,5 +333,7 @@ class Translator:
                 hint = suggestion(keyword.arg, CARD_WORDS)
                 self.fail(keyword, f"Cannot count by {quoted(keyword.arg)}. {hint}")
             sort = CARD_WORDS[keyword.arg]
-            wanted[keyword.arg] = [self.typed(item, sort) for item in self.items(keyword.value)]
-        return partial(words.count, wanted=wanted)
+            wanted[keyword.arg] = tuple(
+                self.typed(item, sort) for item in self.items(keyword.value)
+            )
+        return partial(words.count, wanted=tuple(wanted.items()))

@@ -1,13 +1,24 @@
 """What the words of the condition language mean, as the engine's readings."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache, partial
 from itertools import combinations
 from typing import Literal
 
 from ..cards import BASE, NATURAL, WINNERS, Rank, Suit
-from ..readings import Arithmetic, Logic, Reading, Relation, apply, card, constant
+from ..readings import (
+    Arithmetic,
+    Glanced,
+    Logic,
+    Reading,
+    Relation,
+    apply,
+    card,
+    constant,
+    glance,
+    seeing_only,
+)
 from ..seats import BANKER, PLAYER, SEATS, STARTS, THIRDS
 
 SomeSeats = tuple[int, ...]
@@ -22,6 +33,7 @@ class Value:
     needs: tuple[Reading, ...] = ()  # what must be true for it to have a value at all
 
 
+Wanted = tuple[tuple[CardWord, tuple[Value, ...]], ...]
 HandWord = Callable[[SomeSeats], Value]  # something about a hand
 Whose = Callable[[HandWord], Value]  # says which hand a word is about
 
@@ -39,7 +51,9 @@ def number(value: int) -> Value:
 
 
 def logic(operation: Logic, parts: Iterable[Value]) -> Value:
-    return Value(apply(operation, *(part.reading for part in parts)), "condition")
+    readings = [part.reading for part in parts]
+    is_idle = len(readings) == 1 and operation != "not"
+    return Value(readings[0] if is_idle else apply(operation, *readings), "condition")
 
 
 def arithmetic(operation: Arithmetic, *parts: Value) -> Value:
@@ -49,9 +63,21 @@ def arithmetic(operation: Arithmetic, *parts: Value) -> Value:
 def compare(left: Value, operation: Relation, right: Value) -> Value:
     """A comparison, which is false if either side has no value."""
     result, needs = apply(operation, left.reading, right.reading), _needs(left, right)
+    attributes = {part.operation for part in result.parts}
+    if operation in ("==", "!=") and attributes in ({"rank"}, {"suit"}):  # two cards, either way
+        result = seeing_only(result, glance("cards", (part.argument for part in result.parts)))
     return Value(apply("and", *needs, result) if needs else result, "condition")
 
 
+def _in_no_order(value: Value, what: Glanced, seats: SomeSeats, *also: Value) -> Value:
+    """A value that sees only this of these seats, and whatever some other values see."""
+    others = (
+        each for other in also for part in (other.reading, *other.needs) for each in part.glances
+    )
+    return replace(value, reading=seeing_only(value.reading, glance(what, seats), *others))
+
+
+@cache
 def card_value(attribute: CardWord, seat: int) -> Value:
     needs = (card("dealt", seat),) if seat in THIRDS else ()
     if attribute == "color":  # 1 for red: the black suits are the first and the last
@@ -65,39 +91,48 @@ def card_in_hand(attribute: CardWord, index: int, hand: SomeSeats) -> Value:
     return card_value(attribute, hand[index])
 
 
+@cache
 def total(seats: SomeSeats) -> Value:
     points = apply("+", *(card("points", seat) for seat in seats))
-    return Value(apply("%", points, constant(BASE)))
+    return _in_no_order(Value(apply("%", points, constant(BASE))), "total", seats)
 
 
+@cache
 def size(seats: SomeSeats) -> Value:
-    return Value(apply("+", *(card("dealt", seat) for seat in seats)))
+    return _in_no_order(Value(apply("+", *(card("dealt", seat) for seat in seats))), "size", seats)
 
 
-def count(seats: SomeSeats, wanted: dict[CardWord, list[Value]]) -> Value:
+@lru_cache(maxsize=256)
+def count(seats: SomeSeats, wanted: Wanted) -> Value:
     """How many cards have, for every attribute given, one of the values wanted."""
 
     def matches(seat: int) -> Value:
         tests = (
             logic("or", (compare(card_value(attribute, seat), "==", value) for value in values))
-            for attribute, values in wanted.items()
+            for attribute, values in wanted
         )
         return logic("and", tests)
 
-    return arithmetic("+", *map(matches, seats))
+    compared = (value for _, values in wanted for value in values)
+    return _in_no_order(arithmetic("+", *map(matches, seats)), "cards", seats, *compared)
 
 
+@lru_cache(maxsize=64)
 def of_a_kind(seats: SomeSeats, times: Value) -> Value:
     """How many ranks appear exactly so many times."""
-    counts = (count(seats, {"rank": [Value(constant(rank.value), "rank")]}) for rank in Rank)
+    ranks = (Value(constant(rank.value), "rank") for rank in Rank)
+    counts = (count(seats, (("rank", (rank,)),)) for rank in ranks)
     return arithmetic("+", *(compare(each, "==", times) for each in counts))
 
 
+@cache
 def _flush(hand: SomeSeats) -> Value:
     first, *others = (card_value("suit", seat) for seat in hand)
-    return logic("not", [logic("or", (compare(first, "!=", other) for other in others))])
+    is_mixed = logic("or", (compare(first, "!=", other) for other in others))
+    return _in_no_order(logic("not", [is_mixed]), "cards", hand)
 
 
+@cache
 def _straight(hand: SomeSeats) -> Value:
     """Ranks in a row, in any order. An ace is high or low, and a straight does not wrap round."""
     ranks = [card_value("order", seat) for seat in hand]
@@ -112,9 +147,10 @@ def _straight(hand: SomeSeats) -> Value:
         return compare(gap, "<", size(hand))
 
     in_a_row = logic("or", [is_tight(ace_low), is_tight(ace_high)])
-    return logic("and", [logic("not", [repeats]), in_a_row])
+    return _in_no_order(logic("and", [logic("not", [repeats]), in_a_row]), "cards", hand)
 
 
+@cache
 def _wins(hand: SomeSeats) -> Value:
     return compare(total(hand), ">", total(BANKER if hand == PLAYER else PLAYER))
 
