@@ -5,12 +5,12 @@ import sys
 from timing import COMMAND, Row, in_turns, process, seconds, within
 
 from baccarat_odds import Bet, Shoe, catalogue, chance, odds
-from baccarat_odds.engine.exact import tally
+from baccarat_odds.engine.exact import classes, every_coup, tally
 
 
 def cold(bet):
     """With nothing left over from an earlier bet."""
-    for cache in (tally._plain, tally._suited, tally.walked, tally._by_points):
+    for cache in (tally._plain, tally._suited, classes._classes, every_coup.every_coup):
         cache.cache_clear()
     return seconds(lambda: odds(bets=bet))
 

@@ -103,8 +103,8 @@ class Situations:
         if not self._seats:
             return tally(readings, assumed.shoe, assumed.rules.drawing, assumed.held)
         wanted = apply("and", given, self._is_used(*self.bonuses))
-        drawing = assumed.rules.drawing
-        return tally_twins(readings, self._seats, wanted, assumed.shoe, drawing, assumed.held)
+        hands, drawing = [bonus.seats for bonus in self.bonuses], assumed.rules.drawing
+        return tally_twins(readings, hands, wanted, assumed.shoe, drawing, assumed.held)
 
     def _what_cards_decide(self) -> Counter[_ByCards]:
         found: Counter[_ByCards] = Counter()

@@ -1,37 +1,30 @@
 """Every coup that the walk reaches, as one array."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
 
-from ...model.cards import BASE, POINTS, TEN_RANKS, Card
+from ...model.cards import BASE, POINTS, Card, Rank
 from ...model.drawing import Drawing
 from ...model.held import Held
-from ...model.seats import BANKER, NO_CARD, PLAYER, SEATS, TEN, printed_seats
-from ..arrays import Seated, remainder, seated
-from .walk import NextTurn, walk
+from ...model.seats import BANKER, NO_CARD, PLAYER, SEATS, TEN, THIRDS, printed_seats
+from ..arrays import Ints, Kinds, Seated, points_of, remainder, seated
+from .walk import walk
+from .weights import Terms, numbered
 
 
-def every_coup(next_turn: NextTurn, *, by_totals: bool = True) -> Seated:
-    """Every coup by points: 339,400 under the standard rules.
+@dataclass(frozen=True, eq=False)
+class ListedCoups:
+    """Coups, each of which may stand for several that take the same cards."""
 
-    A drawing table sees only the starting totals. So the walk starts once from each pair of
-    totals, and each result stands for the 10 x 10 starting hands that make them. Without
-    `by_totals`, Player's hands are walked one by one.
-    """
-    starts = [(start, 0) for start in POINTS]
-    player_starts = starts if by_totals else list(product(POINTS, repeat=2))
-    cards = seated(
-        end[:2]
-        for player, banker in product(player_starts, starts)
-        for end in walk(next_turn, [1] * BASE, 0, player, banker)
-    )
-    for first, second, _ in (PLAYER, BANKER) if by_totals else (BANKER,):
-        cards = np.repeat(cards, BASE, axis=1)
-        cards[second] = np.tile(np.arange(BASE, dtype=np.int8), cards.shape[1] // BASE)
-        cards[first] = remainder(cards[first] - cards[second], BASE)
-    return cards
+    cards: Seated
+    terms: Terms
+
+    def some(self, coups: Ints) -> "ListedCoups":
+        return ListedCoups(self.cards.take(coups, axis=1), self.terms.some(coups))
 
 
 def known_seats(drawing: Drawing, held: Held) -> dict[int, Card]:
@@ -39,21 +32,71 @@ def known_seats(drawing: Drawing, held: Held) -> dict[int, Card]:
     return printed_seats(drawing) | dict(zip(PLAYER, held.player)) | dict(zip(BANKER, held.banker))
 
 
-def from_the_shoe(cards: Seated, drawing: Drawing, held: Held) -> Seated:
-    """The cards still to come. Any card at all makes up for one that is printed."""
+@lru_cache(maxsize=8)
+def every_coup(
+    drawing: Drawing,
+    held: Held,
+    ranked: frozenset[int],
+    unordered: tuple[tuple[int, ...], ...],
+    undealt: tuple[int, ...],
+) -> ListedCoups:
+    """Every coup, with tens told from faces in the `ranked` seats: 339,400 by points alone.
+
+    In the `unordered` hands, a start of 5 and 2 also stands for one of 2 and 5. The coup stops
+    short of the `undealt` third cards.
+    """
     known = known_seats(drawing, held)
+    kinds = {seat: _kinds_in(seat, known, ranked) for seat in SEATS}
+    cards = _endings(drawing).copy()
+    cards[list(undealt)] = NO_CARD
+    cards = cards[:, numbered(cards)[0]]
+    for third in THIRDS:
+        may_stand = [] if third in known else [NO_CARD]
+        choices = np.array([*may_stand, *kinds[third]], np.int8)
+        points = np.where(choices == NO_CARD, NO_CARD, points_of(choices))
+        cards = _filled(cards, [third], choices[None], points)
+    for hand in (PLAYER, BANKER):
+        starts = np.array(list(product(kinds[hand[0]], kinds[hand[1]])), np.int8).T
+        if hand in unordered:
+            starts = starts[:, starts[0] >= starts[1]]
+        totals = remainder(points_of(starts).sum(axis=0), BASE)
+        cards = _filled(cards, list(hand[:2]), starts, totals)
+    times = np.ones(cards.shape[1], np.int8)
+    for first, second, _ in unordered:
+        times += times * (cards[first] != cards[second])
+    return ListedCoups(cards, Terms.of(from_the_shoe(cards, drawing, held), times))
+
+
+def from_the_shoe(cards: Seated, drawing: Drawing, held: Held, *also_out: int) -> Kinds:
+    """The cards still to come. Any card at all makes up for one that is printed."""
+    left_out = {*known_seats(drawing, held), *also_out}
     padding = np.full((len(drawing.printed), cards.shape[1]), NO_CARD, np.int8)
-    return np.concatenate([cards[[seat for seat in SEATS if seat not in known]], padding])
+    return np.concatenate([cards[[seat for seat in SEATS if seat not in left_out]], padding])
 
 
-def refined(cards: Seated, known: Mapping[int, Card], ranked: Iterable[int]) -> Seated:
-    """Keep the coups that fit the known cards, and tell tens from faces in the `ranked` seats."""
-    for seat, card in known.items():
-        cards = cards.compress(cards[seat] == card.points, axis=1)
-        cards[seat] = card.rank or TEN
-    for seat in sorted(set(ranked) - set(known)):
-        is_ten = cards[seat] == TEN
-        tens = np.tile(cards.compress(is_ten, axis=1), len(TEN_RANKS))
-        tens[seat] = np.repeat(TEN_RANKS, is_ten.sum())
-        cards = np.concatenate([cards.compress(~is_ten, axis=1), tens], axis=1)
-    return cards
+@lru_cache(maxsize=4)
+def _endings(drawing: Drawing) -> Seated:
+    """A drawing table sees only the starting totals, so the walk starts once from each pair."""
+    starts = [(total, 0) for total in POINTS]
+    return seated(
+        end[:2]
+        for player, banker in product(starts, starts)
+        for end in walk(drawing, [1] * BASE, 0, player, banker)
+    )
+
+
+def _kinds_in(seat: int, known: Mapping[int, Card], ranked: frozenset[int]) -> list[int]:
+    if seat in known:
+        return [known[seat].rank or TEN]
+    return list(Rank if seat in ranked else POINTS)
+
+
+def _filled(cards: Seated, seats: list[int], choices: Kinds, worth: Ints) -> Seated:
+    """Each coup once for each choice of cards that is worth what its first of these seats holds."""
+    parts = []
+    for value in set(worth.tolist()):
+        coups, fitting = cards[:, cards[seats[0]] == value], choices[:, worth == value]
+        part = np.tile(coups, fitting.shape[1])
+        part[seats] = np.repeat(fitting, coups.shape[1], axis=1)
+        parts.append(part)
+    return np.concatenate(parts, axis=1)

@@ -6,7 +6,6 @@ on the suits alone, so it is enough to know the ways of each pattern of suits.
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,13 +14,13 @@ from ...model.cards import MOST_CARDS, Rank, Suit
 from ...model.drawing import Drawing
 from ...model.held import Held
 from ...model.readings import Reading, apply, card, steps
-from ...model.seats import NO_CARD, SEATS, THIRDS
+from ...model.seats import NO_CARD, THIRDS
 from ...model.shoe import Detail, Shoe, counts_by
 from ...support.errors import InputError
-from ..arrays import Counts, Ints, Kinds, Seated, Ways
+from ..arrays import Counts, Ints, Kinds, Ways
 from .evaluation import evaluate, evaluate_by_suit
-from .every_coup import known_seats
-from .weights import Polynomial, Terms, highest_first, integer_type, number_type, numbered, weigh
+from .every_coup import ListedCoups, from_the_shoe, known_seats
+from .weights import Polynomial, highest_first, integer_type, number_type, numbered, weigh
 
 MAX_SUIT_CASES = 20_000_000  # groups of coups times patterns of suits
 MAX_SUIT_BATCHES = 500  # calls of `_pattern_ways`
@@ -36,6 +35,7 @@ class _Alike(NamedTuple):
 
     read: Kinds  # the cards whose suits are read
     others: Kinds
+    times: Ints  # how many coups each stands for
     event: Ints  # by the suit in each seat that is read
 
 
@@ -43,9 +43,9 @@ class SuitedEvents:
     """The ways of each combination of some readings' values, for any shoe that knows its suits."""
 
     def __init__(
-        self, readings: Sequence[Reading], cards: Seated, terms: Terms, drawing: Drawing, held: Held
+        self, readings: Sequence[Reading], coups: ListedCoups, drawing: Drawing, held: Held
     ) -> None:
-        every = apply("and", *readings)
+        every, cards = apply("and", *readings), coups.cards
         known = known_seats(drawing, held)
         read = sorted(every.suits - set(known))
         shape = (_SUITS,) * len(read)
@@ -67,7 +67,7 @@ class SuitedEvents:
 
         undecided = (events != events[:, :1]).any(axis=1)
         settled = np.where(undecided, len(firsts), events[:, 0])
-        self._settled = Polynomial(terms, settled[groups], len(firsts) + 1)
+        self._settled = Polynomial(coups.terms, settled.take(groups), len(firsts) + 1)
         self._ranked = bool(every.ranks)
 
         alike: dict[tuple[tuple[int, ...], bytes], list[int]] = {}
@@ -77,14 +77,13 @@ class SuitedEvents:
         _check_cost(len(alike), MAX_SUIT_BATCHES)
         self._batches = []
         for (dealt, _), numbers in alike.items():
-            chosen = np.isin(np.arange(len(examples)), numbers)
-            coups = cards.compress(chosen[groups], axis=1)
-            others = [seat for seat in SEATS if seat not in known and seat not in dealt]
-            padding = np.full((len(drawing.printed), coups.shape[1]), NO_CARD, np.int8)
-            unread = highest_first(np.concatenate([coups[others], padding]))
+            some = coups.some(
+                np.flatnonzero(np.isin(np.arange(len(examples)), numbers).take(groups))
+            )
+            unread = highest_first(from_the_shoe(some.cards, drawing, held, *dealt))
             patterns = tuple(slice(None) if seat in dealt else 0 for seat in read)
             event = events[numbers[0]].reshape(shape)[patterns]
-            self._batches.append(_Alike(coups[list(dealt)], unread, event))
+            self._batches.append(_Alike(some.cards[list(dealt)], unread, some.terms.times, event))
 
     def ways(self, shoes: Sequence[Shoe]) -> list[Ways]:
         """Each shoe's ways. Shoes that differ only in the names of their suits share the work."""
@@ -129,54 +128,54 @@ def _kinds(cards: Kinds, stock: Counts) -> list[Kinds]:
 def _pattern_ways(alike: _Alike, stock: Counts, shoe: Shoe) -> Ways:
     """The ways to deal these coups, for each pattern of suits in the seats that are read.
 
-    With replacement this is a sum of products of counts, which can be taken a seat at a time.
-    Without, inclusion and exclusion over the seats that would hold the very same card
-    (Moebius inversion on set partitions) turns it into at most 203 such sums.
+    A seat can be filled by any copy of its card, less one for each earlier seat that holds the very
+    same card. Multiplied out, each seat either takes a card of some suit from the whole stock, or
+    is tied to an earlier seat. In that form the kinds can be summed over, a seat at a time.
     """
-    seats, kinds = tuple(range(len(alike.read))), _kinds(alike.read, stock)
-    possible = (stock.sum(axis=1) > 0)[alike.read].all(axis=0)
-    read, others = alike.read.compress(possible, axis=1), alike.others.compress(possible, axis=1)
-    ways = np.zeros((_SUITS,) * len(seats), integer_type(shoe.size ** (len(read) + len(others))))
-    if not possible.any():
-        return ways
-    others_ways = weigh(np.concatenate([read, others]), shoe, given=len(seats))
-    shape = tuple(map(len, kinds))
-    places = np.ravel_multi_index(tuple(map(np.searchsorted, kinds, read)), shape)
-    by_kind = np.zeros(math.prod(shape), others_ways.dtype)
-    np.add.at(by_kind, places, others_ways)
+    read, seats = alike.read, len(alike.read)
+    whole = integer_type(shoe.size ** (seats + len(alike.others)))
+    others_ways = weigh(np.concatenate([read, alike.others]), shoe, given=seats)
+    sums = (others_ways.astype(whole) * alike.times)[:, None]
+    for seat in reversed(range(seats)):
+        read, sums = _last_seat_summed(read, sums, stock, 0 if shoe.replacement else seat)
+    return _untied(_as(sums, whole), seats, with_ties=not shoe.replacement)
 
-    def add(sums: Ways, left: tuple[int, ...], blocks: tuple[tuple[int, ...], ...]) -> None:
-        """`sums` has an axis of kinds for each seat left, then one of suits for each block."""
-        if not left:
-            sign = math.prod(map(_moebius, blocks))
-            axis = {seat: n for n, block in enumerate(blocks) for seat in block}
-            same_suit = np.einsum(ways, [axis[seat] for seat in seats], range(len(blocks)))
-            same_suit += sign * _as(sums, ways.dtype)  # int64 may wrap, but cancels exactly
-            return
-        exact = number_type(shoe.size ** (len(others) + len(blocks) + 1))
-        for block in [left[:1]] if shoe.replacement else _blocks_with_first(left):
-            shared = sorted(set.intersection(*(set(kinds[seat].tolist()) for seat in block)))
-            if shared:
-                moved = np.moveaxis(sums, [left.index(seat) for seat in block], range(len(block)))
-                if len(block) > 1:
-                    moved = moved[tuple(np.searchsorted(kinds[seat], shared) for seat in block)]
-                rest = tuple(seat for seat in left if seat not in block)
-                summed = np.tensordot(_as(moved, exact), _as(stock[shared], exact), (0, 0))
-                add(summed, rest, (*blocks, block))
 
-    add(by_kind.reshape(shape), seats, ())
+def _last_seat_summed(read: Kinds, sums: Ways, stock: Counts, ties: int) -> tuple[Kinds, Ways]:
+    """Sum over the kinds in the last seat, for each of its suits and then for each of its ties.
+
+    `sums` has a row for each column of `read`, and a column for each choice of the later seats.
+    """
+    earlier, last = read[:-1], read[-1]
+    examples, rows = numbered([np.zeros_like(last), *earlier])
+    earlier = earlier[:, examples]
+    places = last.astype(np.intp) * len(examples) + rows
+    largest = int(abs(sums).max()) * int(np.bincount(places).max()) * int(stock.sum(axis=0).max())
+    sums = _as(sums, number_type(largest))
+    by_kind: Ways = np.zeros((len(stock) * len(examples), sums.shape[1]), sums.dtype)
+    if sums.shape[1] == 1:  # only before the first sum can two coups have the same kinds
+        np.add.at(by_kind[:, 0], places, sums[:, 0])
+    else:
+        by_kind[places] = sums
+    by_kind = by_kind.reshape(len(stock), len(examples), -1)
+    of_suits = np.tensordot(_as(stock, sums.dtype), by_kind, (0, 0))
+    tied = by_kind[earlier[:ties], np.arange(len(examples))]
+    choices = np.concatenate([of_suits.swapaxes(0, 1), tied.swapaxes(0, 1)], axis=1)
+    return earlier, choices.reshape(len(examples), -1)
+
+
+def _untied(sums: Ways, seats: int, *, with_ties: bool) -> Ways:
+    """By suits alone. A tied seat has the suit of the seat it is tied to, and counts against."""
+    ways = sums.reshape([_SUITS + seat * with_ties for seat in range(seats)])
+    for seat in range(seats if with_ties else 0):
+        choices = np.moveaxis(ways, seat, 0)
+        by_suit = choices[:_SUITS].copy()
+        for earlier, tied in enumerate(choices[_SUITS:]):
+            for suit in range(_SUITS):
+                same = (*[slice(None)] * earlier, suit)
+                by_suit[suit][same] -= tied[same]  # int64 may wrap, but cancels exactly
+        ways = np.moveaxis(by_suit, 0, seat)
     return ways
-
-
-def _moebius(block: tuple[int, ...]) -> int:
-    others = len(block) - 1
-    return (-1 if others % 2 else 1) * math.factorial(others)
-
-
-def _blocks_with_first(seats: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-    for size in range(len(seats)):
-        for others in combinations(seats[1:], size):
-            yield seats[0], *others
 
 
 def _as(numbers: Ways, exact: Any) -> Ways:

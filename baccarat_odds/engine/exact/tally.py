@@ -12,11 +12,12 @@ from ...model.readings import Reading, apply
 from ...model.seats import printed_seats
 from ...model.shoe import Detail, Shoe, after, detail
 from ...support.errors import InputError, argument
-from ..arrays import Seated, Ways
+from ..arrays import Ways
+from .classes import CoupClasses, coup_classes
 from .evaluation import evaluate
-from .every_coup import every_coup, from_the_shoe, known_seats, refined
+from .every_coup import known_seats
 from .suits import SuitedEvents
-from .weights import Polynomial, Terms, numbered
+from .weights import Polynomial, numbered
 
 Tally = dict[tuple[int, ...], int]  # the ways of each combination of values that can be dealt
 
@@ -64,18 +65,18 @@ def tally_each(
 def polynomial(reading: Reading, size: int, drawing: Drawing) -> Polynomial:
     """The polynomial of a reading that needs no suits, and runs from 0 to `size` - 1."""
     check_known(reading, drawing)
-    cards, terms = walked(drawing, NOTHING_HELD, reading.ranks)
-    return Polynomial(terms, evaluate(reading, cards), size)
+    classes = coup_classes(reading.glances, reading.ranks, drawing, NOTHING_HELD)
+    return classes.polynomial(evaluate(reading, classes.examples), size)
 
 
 class _PlainEvents:
     """The ways of each combination of values, for readings that need no suits."""
 
-    def __init__(self, readings: Sequence[Reading], cards: Seated, terms: Terms) -> None:
-        values = [evaluate(reading, cards) for reading in readings]
+    def __init__(self, readings: Sequence[Reading], classes: CoupClasses) -> None:
+        values = [evaluate(reading, classes.examples) for reading in readings]
         examples, events = numbered(values)
         self.values = np.array([row[examples] for row in values], np.int64)
-        self._polynomial = Polynomial(terms, events, len(examples))
+        self._polynomial = classes.polynomial(events, len(examples))
 
     def ways(self, shoes: Sequence[Shoe]) -> list[Ways]:
         return list(map(self._polynomial.ways, shoes))
@@ -83,26 +84,16 @@ class _PlainEvents:
 
 @lru_cache(maxsize=32)
 def _plain(readings: tuple[Reading, ...], drawing: Drawing, held: Held) -> _PlainEvents:
-    return _PlainEvents(readings, *walked(drawing, held, apply("and", *readings).ranks))
+    every = apply("and", *readings)
+    return _PlainEvents(readings, coup_classes(every.glances, every.ranks, drawing, held))
 
 
 @lru_cache(maxsize=4)
 def _suited(readings: tuple[Reading, ...], drawing: Drawing, held: Held) -> SuitedEvents:
     every = apply("and", *readings)
     ranked = every.ranks | every.suits if every.ranks else frozenset()
-    return SuitedEvents(readings, *walked(drawing, held, ranked), drawing, held)
-
-
-@lru_cache(maxsize=8)
-def walked(drawing: Drawing, held: Held, ranked: frozenset[int]) -> tuple[Seated, Terms]:
-    """Every coup that can be dealt, with tens told from faces in the `ranked` seats."""
-    cards = refined(_by_points(drawing), known_seats(drawing, held), ranked)
-    return cards, Terms.of(from_the_shoe(cards, drawing, held))
-
-
-@lru_cache(maxsize=2)
-def _by_points(drawing: Drawing) -> Seated:
-    return every_coup(drawing)
+    coups = coup_classes(every.glances, ranked, drawing, held).coups
+    return SuitedEvents(readings, coups, drawing, held)
 
 
 def check_known(reading: Reading, drawing: Drawing, held: Held = NOTHING_HELD) -> None:

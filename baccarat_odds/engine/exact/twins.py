@@ -14,50 +14,55 @@ import numpy as np
 from ...model.cards import DECK, Rank
 from ...model.drawing import Drawing
 from ...model.held import Held
-from ...model.readings import Reading, apply, card, constant
+from ...model.readings import Reading, apply, card, constant, glance
 from ...model.seats import NO_CARD, TEN
 from ...model.shoe import Detail, Shoe, after, counts_by, detail
 from ..arrays import Ints, Seated
+from .classes import coup_classes
 from .evaluation import evaluate
-from .every_coup import known_seats
-from .tally import Tally, check_known, tally, walked
-from .weights import Polynomial, Terms, highest_first, numbered
+from .every_coup import ListedCoups, known_seats
+from .tally import Tally, check_known, tally
+from .weights import Polynomial, highest_first, numbered
 
 _SIZES = 8  # a set of twins is coded as its kind times this, plus its size
 
 
 def tally_twins(
     readings: Sequence[Reading],
-    seats: Sequence[int],
+    hands: Sequence[Sequence[int]],
     wanted: Reading,
     shoe: Shoe,
     drawing: Drawing,
     held: Held,
 ) -> Tally:
-    """As `tally`, and then for each of `seats`, the place among them of its first twin, or its own.
+    """As `tally`, and then for each seat of `hands`, in order, the place of its first twin.
 
-    That is NO_CARD where no card is dealt, and on all coups but those that are `wanted`.
+    That is its own place if it has none before it. It is NO_CARD where no card is dealt, and on all
+    coups but those that are `wanted`. A coup may be counted with a hand's cards in another order.
     """
+    seats = sorted({seat for hand in hands for seat in hand})
     every = apply("and", wanted, *readings)
     rest, known = after(shoe, held.cards), known_seats(drawing, held)
     if every.suits or known.keys() & set(seats) or detail(rest) < Detail.CARD:
         twins = [_first_twin(seats[: place + 1], wanted) for place in range(len(seats))]
         return tally([*readings, *twins], shoe, drawing, held)
     check_known(every, drawing, held)
-    cards, terms = walked(drawing, held, every.ranks | set(seats) if every.ranks else frozenset())
-    chosen = np.flatnonzero(evaluate(wanted, cards))
+    glances = every.glances | {glance("cards", hand) for hand in hands}
+    ranked = every.ranks | set(seats) if every.ranks else frozenset()
+    coups = coup_classes(glances, ranked, drawing, held).coups
+    chosen = np.flatnonzero(evaluate(wanted, coups.cards))
     not_split = (NO_CARD,) * len(seats)
     others = tally([wanted, *readings], shoe, drawing, held).items()
     found = {(*values, *not_split): ways for (is_wanted, *values), ways in others if not is_wanted}
     if len(chosen):
-        own_terms = Terms(terms.cards, terms.of_coup[chosen])
-        found |= _by_twins(readings, cards[:, chosen], own_terms, list(seats), rest)
+        found |= _by_twins(readings, coups.some(chosen), seats, rest)
     return found
 
 
 def _by_twins(
-    readings: Sequence[Reading], cards: Seated, terms: Terms, seats: list[int], shoe: Shoe
+    readings: Sequence[Reading], listed: ListedCoups, seats: list[int], shoe: Shoe
 ) -> Tally:
+    cards = listed.cards
     coups, first_twins = _split(cards[seats])
     values = np.array([*(evaluate(reading, cards)[coups] for reading in readings), *first_twins])
     sets = highest_first(_sets_of_twins(cards[seats].take(coups, axis=1), first_twins))
@@ -65,7 +70,7 @@ def _by_twins(
     value_examples, value_numbers = numbered(values)
     set_examples, set_numbers = numbered(sets)
     examples, events = numbered([value_numbers, set_numbers])
-    by_kind = Polynomial(Terms(terms.cards, terms.of_coup[coups]), events, len(examples)).ways(shoe)
+    by_kind = Polynomial(listed.terms.some(coups), events, len(examples)).ways(shoe)
     shares = _Shares(shoe)
     tops, bottoms = np.array(list(map(shares.of, sets[:, set_examples].T.tolist())), object).T
     ways = np.zeros(len(value_examples), object)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from ...model.shoe import Detail, Shoe, counts_by, detail
 from ..arrays import Ints, Kinds, Ways
 
 _KINDS = (NO_CARD, TEN, *Rank)
+_SPARSEST = 16  # up to so many possible keys for each, a table is quicker than sorting
 
 
 def number_type(largest: int) -> Any:
@@ -60,12 +62,21 @@ def highest_first(cards: Kinds) -> Kinds:
     return np.array(rows, cards.dtype).reshape(cards.shape)
 
 
+def hand_numbers(cards: Kinds) -> Ints:
+    """A small number of its own for each sorted hand, by the combinatorial number system."""
+    keys = np.zeros(cards.shape[1], np.uint16)
+    for place, row in enumerate(cards[::-1]):
+        numbers = [math.comb(n + place, place + 1) for n in range(len(_KINDS))]
+        keys += np.array(numbers, np.uint16).take(row - NO_CARD)
+    return keys
+
+
 def numbered(columns: Iterable[Ints]) -> tuple[Ints, Ints]:
     """Number the distinct rows of some columns, in sorted order.
 
     Gives the place of one example of each, and every row's number.
     """
-    keys: Any = 0
+    keys: Any = np.zeros(1, np.int32)
     span = 1
     for column in columns:
         lowest = int(column.min())
@@ -73,42 +84,48 @@ def numbered(columns: Iterable[Ints]) -> tuple[Ints, Ints]:
         if span * width >= 2**62:
             examples, keys = _numbered(keys, span)
             span = len(examples)
-        keys = keys * width + (column.astype(np.int64) - lowest)
         span *= width
+        whole = np.int32 if span + abs(lowest) < 2**31 else np.int64
+        keys = keys.astype(whole, copy=False) * width + (column.astype(whole) - lowest)
     return _numbered(keys, span)
 
 
 def _numbered(keys: Ints, span: int) -> tuple[Ints, Ints]:
-    if span <= 4 * len(keys):  # a table is quicker than sorting
-        used = np.zeros(span, bool)
+    numbers: Ints
+    if span <= _SPARSEST * len(keys):
+        keys, used = keys.astype(np.intp), np.zeros(span, bool)
         used[keys] = True
-        numbers = (np.cumsum(used, dtype=np.int32) - 1)[keys]
+        distinct, table = np.flatnonzero(used), np.empty(span, np.int32)
+        table[distinct] = np.arange(len(distinct))
+        numbers = table.take(keys)
     else:
-        numbers = np.unique(keys, return_inverse=True)[1].astype(np.int32)
-    examples = np.empty(int(numbers.max()) + 1, np.intp)
+        distinct, numbers = np.unique(keys, return_inverse=True)
+    examples = np.empty(len(distinct), np.intp)
     examples[numbers] = np.arange(len(keys))
-    return examples, numbers
+    return examples, numbers.astype(np.int32, copy=False)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Terms:
     """Coups grouped by the cards that they take, in any order."""
 
     cards: Kinds  # one column for each term
     of_coup: Ints
+    times: Ints  # how many coups each one stands for
 
     @classmethod
-    def of(cls, cards: Kinds) -> "Terms":
+    def of(cls, cards: Kinds, times: Ints | int = 1) -> "Terms":
         cards = highest_first(cards)
-        # The combinatorial number system gives each sorted hand a small number of its own.
-        keys = np.zeros(cards.shape[1], np.uint16)
-        for place, row in enumerate(cards[::-1]):
-            numbers = [math.comb(n + place, place + 1) for n in range(len(_KINDS))]
-            keys += np.array(numbers, np.uint16)[row - NO_CARD]
-        examples = np.full(int(keys.max()) + 1, -1, np.int32)
-        examples[keys] = np.arange(len(keys), dtype=np.int32)
-        terms = np.cumsum(examples >= 0, dtype=np.int32) - 1
-        return cls(cards[:, examples[examples >= 0]], terms[keys])
+        examples, terms = numbered([hand_numbers(cards)])
+        return cls(cards[:, examples], terms, np.broadcast_to(times, len(terms)))
+
+    def some(self, coups: Ints) -> "Terms":
+        return Terms(self.cards, self.of_coup.take(coups), self.times.take(coups))
+
+
+@lru_cache(maxsize=8)
+def _weights(terms: Terms, shoe: Shoe) -> Ways:
+    return weigh(terms.cards, shoe)
 
 
 class Polynomial:
@@ -116,15 +133,23 @@ class Polynomial:
 
     def __init__(self, terms: Terms, events: Ints, size: int) -> None:
         """`events` has each coup's event, from 0 to `size` - 1."""
-        self.cards, self.size = terms.cards, size
+        self._terms, self.cards, self.size = terms, terms.cards, size
         width = self.cards.shape[1]
-        keys = events.astype(np.int32 if size * width < 2**31 else np.int64) * width + terms.of_coup
-        keys, self.coefficient = np.unique(keys, return_counts=True)
-        self.event, self.term = np.divmod(keys, width)
+        keys = events.astype(np.int64) * width + terms.of_coup
+        if size * width <= _SPARSEST * len(keys):
+            coups = np.bincount(keys, terms.times)  # floats, which hold so few exactly
+            keys = np.flatnonzero(coups > 0)
+            coups = coups[keys]
+        else:
+            keys, places = np.unique(keys, return_inverse=True)
+            coups = np.bincount(places, terms.times)
+        self.coefficient = coups.astype(np.int64)
+        self.event = keys // width
+        self.term = keys - self.event * width
 
     def ways(self, shoe: Shoe) -> Ways:
         """The ways of each event, as Python integers."""
-        weights = weigh(self.cards, shoe)
+        weights = _weights(self._terms, shoe)
         sums = np.zeros(self.size, weights.dtype)
         np.add.at(sums, self.event, self.coefficient * weights[self.term])
         return sums.astype(object)
