@@ -15,9 +15,10 @@ from ...model.drawing import Drawing
 from ...model.held import Held
 from ...model.readings import Glance, glance
 from ...model.seats import BANKER, PLAYER, SEATS, THIRDS
-from ..arrays import Ints, Seated, sizes_of, totals_of
+from ...model.shoe import Shoe
+from ..arrays import Ints, Seated, Ways, sizes_of, totals_of
 from .every_coup import ListedCoups, every_coup, known_seats
-from .weights import Polynomial, hand_numbers, highest_first, numbered
+from .weights import added_up, hand_numbers, highest_first, numbered, weigh
 
 _ENDING = frozenset(
     [glance("total", hand[:2]) for hand in (PLAYER, BANKER)]
@@ -31,10 +32,6 @@ class CoupClasses:
     coups: ListedCoups
     of_coup: Ints  # the class of each of `coups`
 
-    def polynomial(self, events: Ints, size: int) -> Polynomial:
-        """`events` has each class's event, from 0 to `size` - 1."""
-        return Polynomial(self.coups.terms, events.take(self.of_coup), size)
-
 
 def coup_classes(
     glances: frozenset[Glance], ranked: frozenset[int], drawing: Drawing, held: Held
@@ -47,6 +44,14 @@ def coup_classes(
 
 
 @lru_cache(maxsize=8)
+def class_ways(classes: CoupClasses, shoe: Shoe) -> Ways:
+    """The ways to deal a coup of each class."""
+    terms = classes.coups.terms
+    ways = weigh(terms.cards, shoe).take(terms.of_coup) * terms.times
+    return added_up(ways, classes.of_coup, classes.examples.shape[1])
+
+
+@lru_cache(maxsize=24)
 def _classes(
     glances: frozenset[Glance], ranked: frozenset[int], drawing: Drawing, held: Held
 ) -> CoupClasses:

@@ -20,7 +20,7 @@ from ...support.errors import InputError
 from ..arrays import Counts, Ints, Kinds, Ways
 from .evaluation import evaluate, evaluate_by_suit
 from .every_coup import ListedCoups, from_the_shoe, known_seats
-from .weights import Polynomial, highest_first, integer_type, number_type, numbered, weigh
+from .weights import Polynomial, added_up, highest_first, integer_type, number_type, numbered, weigh
 
 MAX_SUIT_CASES = 20_000_000  # groups of coups times patterns of suits
 MAX_SUIT_BATCHES = 500  # calls of `_pattern_ways`
@@ -36,7 +36,7 @@ class _Alike(NamedTuple):
     read: Kinds  # the cards whose suits are read
     others: Kinds
     times: Ints  # how many coups each stands for
-    event: Ints  # by the suit in each seat that is read
+    event: Ints  # for each pattern of suits in the seats that are read
 
 
 class SuitedEvents:
@@ -71,19 +71,20 @@ class SuitedEvents:
         self._ranked = bool(every.ranks)
 
         alike: dict[tuple[tuple[int, ...], bytes], list[int]] = {}
-        for number in np.flatnonzero(undecided).tolist():
-            dealt = tuple(seat for seat in read if cards[seat, examples[number]] != NO_CARD)
-            alike.setdefault((dealt, events[number].tobytes()), []).append(number)
-        _check_cost(len(alike), MAX_SUIT_BATCHES)
+        for group in np.flatnonzero(undecided).tolist():
+            dealt = [seat for seat in read if cards[seat, examples[group]] != NO_CARD]
+            deciding, event = _by_deciding_seats(events[group].reshape(shape), read, dealt)
+            alike.setdefault((deciding, event.tobytes()), []).append(group)
+            _check_cost(len(alike), MAX_SUIT_BATCHES)
         self._batches = []
-        for (dealt, _), numbers in alike.items():
-            some = coups.some(
-                np.flatnonzero(np.isin(np.arange(len(examples)), numbers).take(groups))
+        for (deciding, table), members in alike.items():
+            is_member = np.isin(np.arange(len(examples)), members)
+            some = coups.some(np.flatnonzero(is_member.take(groups)))
+            others = highest_first(from_the_shoe(some.cards, drawing, held, *deciding))
+            event = np.frombuffer(table, events.dtype)
+            self._batches.append(
+                _Alike(some.cards[list(deciding)], others, some.terms.times, event)
             )
-            unread = highest_first(from_the_shoe(some.cards, drawing, held, *dealt))
-            patterns = tuple(slice(None) if seat in dealt else 0 for seat in read)
-            event = events[numbers[0]].reshape(shape)[patterns]
-            self._batches.append(_Alike(some.cards[list(dealt)], unread, some.terms.times, event))
 
     def ways(self, shoes: Sequence[Shoe]) -> list[Ways]:
         """Each shoe's ways. Shoes that differ only in the names of their suits share the work."""
@@ -99,9 +100,7 @@ class SuitedEvents:
                 if key not in worked_out:
                     worked_out[key] = _pattern_ways(alike, stock[:, order], shoe)
                 by_suit = worked_out[key][np.ix_(*[np.argsort(order)] * len(alike.read))]
-                sums = np.zeros(len(ways), by_suit.dtype)
-                np.add.at(sums, alike.event.ravel(), by_suit.ravel())
-                ways += sums.astype(object)
+                ways += added_up(by_suit.ravel(), alike.event, len(ways)).astype(object)
         return results
 
 
@@ -111,6 +110,14 @@ def _suitless_view(reading: Reading, cards: Kinds) -> Iterator[Ints]:
     for part in [*(card("dealt", seat) for seat in THIRDS), *parts]:
         if part.operation != "constant":
             yield evaluate(part, cards)
+
+
+def _by_deciding_seats(
+    event: Ints, read: list[int], dealt: list[int]
+) -> tuple[tuple[int, ...], Ints]:
+    """The dealt seats whose suits can change the event, and the event by those suits alone."""
+    deciding = tuple(seat for seat in dealt if np.diff(event, axis=read.index(seat)).any())
+    return deciding, event[tuple(slice(None) if seat in deciding else 0 for seat in read)]
 
 
 def _stock(shoe: Shoe, *, ranked: bool) -> Counts:

@@ -13,11 +13,11 @@ from ...model.seats import printed_seats
 from ...model.shoe import Detail, Shoe, after, detail
 from ...support.errors import InputError, argument
 from ..arrays import Ways
-from .classes import CoupClasses, coup_classes
+from .classes import CoupClasses, class_ways, coup_classes
 from .evaluation import evaluate
 from .every_coup import known_seats
 from .suits import SuitedEvents
-from .weights import Polynomial, numbered
+from .weights import Polynomial, added_up, numbered
 
 Tally = dict[tuple[int, ...], int]  # the ways of each combination of values that can be dealt
 
@@ -66,7 +66,8 @@ def polynomial(reading: Reading, size: int, drawing: Drawing) -> Polynomial:
     """The polynomial of a reading that needs no suits, and runs from 0 to `size` - 1."""
     check_known(reading, drawing)
     classes = coup_classes(reading.glances, reading.ranks, drawing, NOTHING_HELD)
-    return classes.polynomial(evaluate(reading, classes.examples), size)
+    events = evaluate(reading, classes.examples).take(classes.of_coup)
+    return Polynomial(classes.coups.terms, events, size)
 
 
 class _PlainEvents:
@@ -74,12 +75,13 @@ class _PlainEvents:
 
     def __init__(self, readings: Sequence[Reading], classes: CoupClasses) -> None:
         values = [evaluate(reading, classes.examples) for reading in readings]
-        examples, events = numbered(values)
+        examples, self._events = numbered(values)
         self.values = np.array([row[examples] for row in values], np.int64)
-        self._polynomial = classes.polynomial(events, len(examples))
+        self._classes = classes
 
     def ways(self, shoes: Sequence[Shoe]) -> list[Ways]:
-        return list(map(self._polynomial.ways, shoes))
+        size = self.values.shape[1]
+        return [added_up(class_ways(self._classes, shoe), self._events, size) for shoe in shoes]
 
 
 @lru_cache(maxsize=32)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -40,7 +39,7 @@ def choices(cards: Kinds, shoe: Shoe) -> Iterator[Ints]:
         earlier = cards[: 0 if shoe.replacement else position]
         another_ten = (kind == TEN) & (earlier >= Rank.TEN.value)
         gone = (earlier == kind) | (kind == NO_CARD) | another_ten
-        yield stock[kind] - gone.sum(axis=0)
+        yield stock.take(kind) - gone.sum(axis=0, dtype=np.int8)
 
 
 def weigh(cards: Kinds, shoe: Shoe, *, given: int = 0) -> Ways:
@@ -123,17 +122,12 @@ class Terms:
         return Terms(self.cards, self.of_coup.take(coups), self.times.take(coups))
 
 
-@lru_cache(maxsize=8)
-def _weights(terms: Terms, shoe: Shoe) -> Ways:
-    return weigh(terms.cards, shoe)
-
-
 class Polynomial:
     """The ways of some events, as sums of terms in the counts of any shoe."""
 
     def __init__(self, terms: Terms, events: Ints, size: int) -> None:
         """`events` has each coup's event, from 0 to `size` - 1."""
-        self._terms, self.cards, self.size = terms, terms.cards, size
+        self.cards, self.size = terms.cards, size
         width = self.cards.shape[1]
         keys = events.astype(np.int64) * width + terms.of_coup
         if size * width <= _SPARSEST * len(keys):
@@ -149,7 +143,12 @@ class Polynomial:
 
     def ways(self, shoe: Shoe) -> Ways:
         """The ways of each event, as Python integers."""
-        weights = _weights(self._terms, shoe)
-        sums = np.zeros(self.size, weights.dtype)
-        np.add.at(sums, self.event, self.coefficient * weights[self.term])
-        return sums.astype(object)
+        ways = self.coefficient * weigh(self.cards, shoe).take(self.term)
+        return added_up(ways, self.event, self.size).astype(object)
+
+
+def added_up(ways: Ways, places: Ints, size: int) -> Ways:
+    """The sum of the ways that belong in each place."""
+    sums = np.zeros(size, ways.dtype)
+    np.add.at(sums, places, ways)
+    return sums
