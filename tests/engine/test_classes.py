@@ -53,6 +53,10 @@ def test_classes_count_as_the_naive_dealer_does(when, first):
     assert 0 < met[True] == found.probability * met.total() < met.total()
 
 
+def test_a_condition_on_held_cards_alone():
+    assert chance("player.pair", player="Kh Ks", banker="9").probability == 1
+
+
 def classes_of(when):
     reading = condition(when)
     return coup_classes(reading.glances, reading.ranks, STANDARD.drawing, NOTHING_HELD)

@@ -89,6 +89,7 @@ def _blocks(groups: list[frozenset[int]]) -> list[list[int]]:
 def _what_is_seen(
     cards: Seated, glances: Iterable[Glance], blocks: list[list[int]]
 ) -> Iterator[Ints]:
+    yield np.zeros_like(cards[0])  # for a reading that sees only known cards
     for what, seats in sorted((each.what, sorted(each.seats)) for each in glances):
         if what == "total":
             yield totals_of(cards, tuple(seats))

@@ -75,7 +75,7 @@ def numbered(columns: Iterable[Ints]) -> tuple[Ints, Ints]:
 
     Gives the place of one example of each, and every row's number.
     """
-    keys: Any = np.zeros(1, np.int32)
+    keys: Any = np.int32(0)
     span = 1
     for column in columns:
         lowest = int(column.min())
