@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from ..engine.arrays import Counts, Ways
-from ..engine.exact.succession import MOST_EARLIER, shoes_left
+from ..engine.exact.succession import MOST_EARLIER, NextCoup
 from ..engine.exact.tally import UnknownCardsError, polynomial
 from ..model.bets.bet import Bet, line_met
 from ..model.bets.catalogue import WINNER
@@ -15,8 +14,6 @@ from ..model.drawing import Drawing
 from ..support.errors import InputError, argument, choose, listed, quoted
 from .assumptions import Assumptions
 from .payoffs import line_ways
-
-MAX_CARDS_AFTER_TWO = 27 * 52  # beyond which the batch engine needs Python's integers
 
 
 def winner_ways(assumed: Assumptions) -> list[int]:
@@ -47,11 +44,9 @@ def ways_after(bet: Bet, assumed: Assumptions) -> list[int]:
         earlier = math.prod(winner_ways(assumed)[event] for event in events)
         ways = [earlier * count for count in line_ways(bet, assumed.shoe, assumed.rules)]
     else:
-        from .many_shoes import batch_for
-
-        shoes, weights = _shoes_left(assumed.rules.drawing, events, assumed.shoe.counts)
-        following = batch_for(bet, assumed.rules.drawing).many(shoes, assumed.shoe.size)
-        ways = [int(weights @ line.astype(object)) for line in following.T]
+        drawing = assumed.rules.drawing
+        lines = polynomial(line_met(bet), len(bet.lines) + 1, drawing)
+        ways = _next_coup(drawing, events, assumed.shoe.counts).ways(lines)
     if not any(ways):
         raise InputError(
             f"This shoe cannot deal {listed(map(str.title, assumed.after), 'then')}. "
@@ -61,10 +56,8 @@ def ways_after(bet: Bet, assumed: Assumptions) -> list[int]:
 
 
 @lru_cache(maxsize=1)
-def _shoes_left(
-    drawing: Drawing, events: tuple[int, ...], counts: tuple[int, ...]
-) -> tuple[Counts, Ways]:
-    return shoes_left(polynomial(line_met(WINNER), len(WINNERS), drawing), events, counts)
+def _next_coup(drawing: Drawing, events: tuple[int, ...], counts: tuple[int, ...]) -> NextCoup:
+    return NextCoup(polynomial(line_met(WINNER), len(WINNERS), drawing), events, counts)
 
 
 def _check(bet: Bet, assumed: Assumptions) -> None:
@@ -74,15 +67,8 @@ def _check(bet: Bet, assumed: Assumptions) -> None:
             f"Bet {bet.name!r} reads ranks or suits, and {after} follows the shoe by points "
             "alone. Choose a points-only bet."
         )
-    if assumed.shoe.replacement:
-        return
-    if assumed.shoe.size < needed:
+    if not assumed.shoe.replacement and assumed.shoe.size < needed:
         raise InputError(
             f"This shoe could run out: it has {assumed.shoe.size} cards, and so many coups may "
             f"take {needed}. Give a larger one."
-        )
-    if len(assumed.after) > 1 and assumed.shoe.size > MAX_CARDS_AFTER_TWO:
-        raise InputError(
-            f"After two coups, the limit is {MAX_CARDS_AFTER_TWO // 52} decks. Lower "
-            f"{argument('decks')}, or give one winner."
         )

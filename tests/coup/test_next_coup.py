@@ -82,6 +82,14 @@ def test_earlier_winners_average_out_for_a_side_bet():
     )
 
 
+def test_second_winners_average_out_on_a_huge_shoe():
+    shoe = Shoe(1000).without("5 5 K")
+    second = odds(shoe, after="T")
+    third = (odds(shoe, "banker", after=["tie", side])["banker"] for side in SIDES)
+    edges = (second[side].win_probability * bet.house_edge for side, bet in zip(SIDES, third))
+    assert sum(edges) == second["banker"].house_edge
+
+
 @pytest.mark.parametrize("decks", [1, 2, 6, 8])
 def test_the_validator_allows_twice_the_shoes_own_dependence(decks):
     shoe, worst = Shoe(decks), 0
@@ -102,7 +110,6 @@ def test_the_validator_allows_twice_the_shoes_own_dependence(decks):
         ({"after": "X"}, "Unknown winner"),
         ({"after": "B", "shoe": Shoe.from_counts([20] + [0] * 9)}, "cannot deal Banker"),
         ({"after": "B B", "shoe": Shoe.from_counts([3, 3, 3, 3] + [0] * 6)}, "run out"),
-        ({"after": "B B", "shoe": Shoe(100)}, "27 decks"),
         ({"after": "B", "bets": "player-pair"}, "points-only"),
         ({"after": "B", "player": "5"}, "alone"),
     ],

@@ -2,56 +2,172 @@
 
 Each coup is padded to six cards. That changes no chance, since the cards that a coup leaves unseen
 are as likely to be any others.
+
+A term is cut in two: its low cards, worth 0 to 4, and its high ones. Its weight is the product of
+the halves' weights, so a polynomial is a few matrices, and weighing it is multiplying those.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache, reduce
+from itertools import count
 
 import numpy as np
 
 from ...model.cards import BASE, MOST_CARDS
 from ...model.seats import NO_CARD
-from ..arrays import Counts, Ints, Ways
+from ..arrays import Floats, Ints, Ways, remainder
 from .weights import Polynomial
 
 MOST_EARLIER = 2
 
-_RADIX = MOST_EARLIER * MOST_CARDS + 1
-_PLACES = _RADIX ** np.arange(BASE)  # a key has a digit for each value: how many such cards
+# For each number of low cards, the coefficients: a row for each low half, a column for each high.
+Matrices = list[Ints]
+
+_HALF = BASE // 2
+_RADIX = (MOST_EARLIER + 1) * MOST_CARDS + 1
+_DIGITS = _RADIX ** np.arange(BASE)  # a key has a digit for each value: how many such cards
+# Floats hold exactly a sum of products of remainders, with one product for each half of a size.
+_LARGEST_MODULUS = math.isqrt(2**53 // math.comb(MOST_EARLIER * MOST_CARDS + _HALF - 1, _HALF - 1))
 
 
-def shoes_left(
-    polynomial: Polynomial, events: Sequence[int], counts: Sequence[int]
-) -> tuple[Counts, Ways]:
-    """Each shoe that these events can leave, one after the other, and the ways that they do."""
-    keys, orders = np.zeros(1, np.int64), np.ones(1, np.int64)
-    for event in events:
-        own_keys, own_orders = _padded(polynomial, event)
-        products = keys
-        for _ in range(MOST_CARDS):
-            # Asked for counts too, numpy sorts, which is far quicker here than its hashing.
-            products, _ = np.unique(np.add.outer(products, _PLACES), return_counts=True)
-        sums = np.zeros(len(products), np.int64)  # each is at most 12!
-        for key, count in zip(keys, orders):
-            sums[np.searchsorted(products, key + own_keys)] += count * own_orders
-        keys, orders = products[sums > 0], sums[sums > 0]
-    dealt = keys[:, None] // _PLACES % _RADIX
-    possible = (dealt <= counts).all(axis=1)
-    dealt, ways = dealt[possible], orders[possible].astype(object)
-    for stock, taken in zip(counts, dealt.T):
-        ways *= np.array([math.perm(stock, n) for n in range(_RADIX)], object)[taken]
-    return np.array(counts) - dealt, ways
+class NextCoup:
+    """The coup that follows some events of a polynomial, on a shoe with these counts."""
+
+    def __init__(self, earlier: Polynomial, events: Sequence[int], counts: Sequence[int]) -> None:
+        before = reduce(_product, (_matrices(earlier, event) for event in events))
+        self._weights = _weights_after(before, counts)
+
+    def ways(self, polynomial: Polynomial) -> list[int]:
+        """The ways to deal the earlier events, and then each event of this polynomial."""
+        events = (_matrices(polynomial, event) for event in range(polynomial.size))
+        return [_flat(matrices).astype(object) @ self._weights for matrices in events]
 
 
-def _padded(polynomial: Polynomial, event: int) -> tuple[Ints, Ints]:
-    """Each six cards, and how many of their orders by value give the event."""
+@cache
+def _halves(cards: int) -> Ints:
+    """The key of each half with so many cards, in order."""
+    if not cards:
+        return np.zeros(1, np.int64)
+    keys: Ints = np.unique(np.add.outer(_halves(cards - 1), _DIGITS[:_HALF]), return_counts=True)[0]
+    return keys
+
+
+@cache
+def _places() -> Ints:
+    """By its key, each half's place among those with as many cards."""
+    places = np.zeros(_RADIX**_HALF, np.int16)
+    for cards in range(_RADIX):
+        places[_halves(cards)] = np.arange(len(_halves(cards)))
+    return places
+
+
+def _joined(cards: int, more: int) -> Ints:
+    """The place of each half with so many cards, once it is joined to each with so many more."""
+    return _places().take(np.add.outer(_halves(cards), _halves(more))).astype(np.intp)
+
+
+def _zeros(degree: int) -> Matrices:
+    shapes = ((len(_halves(low)), len(_halves(degree - low))) for low in range(degree + 1))
+    return [np.zeros(shape, np.int64) for shape in shapes]
+
+
+def _flat(matrices: Matrices) -> Ints:
+    return np.concatenate([matrix.ravel() for matrix in matrices])
+
+
+def _matrices(polynomial: Polynomial, event: int) -> Matrices:
+    """For each six cards, how many of their orders by value give the event."""
     chosen = polynomial.event == event
     cards, orders = polynomial.cards[:, polynomial.term[chosen]], polynomial.coefficient[chosen]
-    keys, missing = np.append(_PLACES, 0)[cards].sum(axis=0), (cards == NO_CARD).sum(axis=0)
-    for count in range(missing.max(initial=0)):  # a missing card is each value in turn
-        short = missing > count
-        keys = np.append(keys[~short], np.add.outer(keys[short], _PLACES))
+    keys, missing = np.append(_DIGITS, 0)[cards].sum(axis=0), (cards == NO_CARD).sum(axis=0)
+    for filled in range(missing.max(initial=0)):  # a missing card is each value in turn
+        short = missing > filled
+        keys = np.append(keys[~short], np.add.outer(keys[short], _DIGITS))
         orders = np.append(orders[~short], orders[short].repeat(BASE))
         missing = np.append(missing[~short], missing[short].repeat(BASE))
-    keys, places = np.unique(keys, return_inverse=True)
-    return keys, np.bincount(places, orders).astype(np.int64)
+    high, low = np.divmod(keys, _DIGITS[_HALF])
+    sizes = remainder(low, _RADIX - 1)  # the sum of a key's digits, as in casting out nines
+    matrices = _zeros(MOST_CARDS)
+    for low_cards, matrix in enumerate(matrices):
+        own = sizes == low_cards
+        np.add.at(matrix, (_places()[low[own]], _places()[high[own]]), orders[own])
+    return matrices
+
+
+def _product(first: Matrices, second: Matrices) -> Matrices:
+    """Each coefficient counts orders of twelve cards, so is at most 12!."""
+    product = _zeros(2 * MOST_CARDS)
+    for low, matrix in enumerate(first):
+        for other_low, other in enumerate(second):
+            sums = product[low + other_low]
+            columns = _joined(MOST_CARDS - low, MOST_CARDS - other_low).ravel()
+            for row, rows in zip(matrix, _joined(low, other_low)):
+                places = np.add.outer(rows * sums.shape[1], columns)
+                products = other[:, None, :] * np.reshape(row, (-1, 1))
+                np.add.at(sums.ravel(), places.ravel(), products.ravel())
+    return product
+
+
+def _weights_after(before: Matrices, counts: Sequence[int]) -> Ways:
+    """For each six cards, the ways to deal what comes before and then those, in a given order.
+
+    They run to 50 digits and more, so they are found from their remainders by several moduli.
+    """
+    degree = len(before) - 1
+    moduli = list(_moduli(math.perm(sum(counts), degree + MOST_CARDS)))
+    low_ways, high_ways = _half_ways(counts[:_HALF], moduli), _half_ways(counts[_HALF:], moduli)
+    remainders = [_zeros(MOST_CARDS) for _ in moduli]
+    for low, matrix in enumerate(before):
+        high, middles = degree - low, [_reduced(matrix, modulus) for modulus in moduli]
+        for more_low in range(MOST_CARDS + 1):
+            more_high = MOST_CARDS - more_low
+            lows, highs = _joined(more_low, low), _joined(high, more_high)
+            for n, modulus in enumerate(moduli):
+                left = low_ways[low + more_low][n][lows]
+                right = high_ways[high + more_high][n][highs]
+                remainders[n][more_low] += _three_multiplied(left, middles[n], right, modulus)
+    return _from_remainders(list(map(_flat, remainders)), moduli)
+
+
+def _moduli(largest: int) -> Iterator[int]:
+    """Numbers with no common factors, whose product passes the largest."""
+    product = 1
+    for modulus in count(_LARGEST_MODULUS, -1):
+        if math.gcd(modulus, product) == 1:
+            yield modulus
+            product *= modulus
+        if product > largest:
+            return
+
+
+def _half_ways(counts: Sequence[int], moduli: Sequence[int]) -> list[Floats]:
+    """For each number of cards, the ways to deal each half, with a row for each modulus."""
+    keys = np.concatenate([_halves(cards) for cards in range(_RADIX)])
+    column, ways = np.array(moduli)[:, None], np.ones((len(moduli), len(keys)), np.int64)
+    for stock, digit in zip(counts, _DIGITS):
+        deals = np.array([[math.perm(stock, n) % each for n in range(_RADIX)] for each in moduli])
+        ways *= deals.take(remainder(keys // digit, _RADIX), axis=1)
+        ways %= column
+    ends = np.cumsum([len(_halves(cards)) for cards in range(_RADIX)])
+    return np.split(ways.astype(float), ends, axis=1)
+
+
+def _reduced(numbers: Ways, modulus: int) -> Floats:
+    return remainder(numbers.astype(np.int64), modulus).astype(float)
+
+
+def _three_multiplied(left: Floats, middle: Floats, right: Floats, modulus: int) -> Ints:
+    rows, columns = middle.shape
+    if rows > columns:  # the longer side is summed first
+        product = _reduced(left @ middle, modulus) @ right
+    else:
+        product = left @ _reduced(middle @ right, modulus)
+    return product.astype(np.int64)
+
+
+def _from_remainders(remainders: Sequence[Ints], moduli: Sequence[int]) -> Ways:
+    """By the Chinese remainder theorem."""
+    product = math.prod(moduli)
+    units = [product // modulus * pow(product // modulus, -1, modulus) for modulus in moduli]
+    return np.asarray(np.array(units, object) @ np.array(remainders, object) % product)
