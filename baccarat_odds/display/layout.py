@@ -3,10 +3,6 @@
 import textwrap
 from collections.abc import Sequence
 from itertools import count, zip_longest
-from typing import Literal
-
-from tabulate import tabulate
-from wcwidth import wcswidth
 
 from .table import Shown, Table, plain_text
 
@@ -14,19 +10,16 @@ WIDTH = 80
 
 Panel = dict[int, int]  # each column's number and width
 
-_GAP = 2  # between columns, as tabulate leaves it
+_GAP = 2  # between columns
 _NARROWEST_TEXT = 22
 
 
-def aligned(
-    rows: Sequence[Sequence[str]],
-    sides: Sequence[str],
-    style: Literal["plain", "pipe"],
-    headings: Sequence[str] = (),
-) -> str:
-    """Rows of text, with their columns lined up."""
+def with_pipes(rows: Sequence[Sequence[str]], sides: Sequence[str], headings: Sequence[str]) -> str:
+    """A Markdown table, with its columns lined up."""
+    from tabulate import tabulate
+
     # Left to itself, tabulate turns long numbers into six-digit floats.
-    return tabulate(rows, headings, style, colalign=sides, disable_numparse=True)
+    return tabulate(rows, headings, "pipe", colalign=sides, disable_numparse=True)
 
 
 def on_screen(table: Table, digits: int | None) -> str:
@@ -37,8 +30,16 @@ def on_screen(table: Table, digits: int | None) -> str:
         rule = ["-" * width for width in panel.values()]
         body = [line for row in rows for line in _row_lines(row, panel)]
         lines = [*_row_lines(table.headings, panel), rule, *body]
-        blocks.append(aligned(lines, [table.sides[column] for column in panel], "plain"))
+        sides = [table.sides[column] for column in panel]
+        padded = (map(_padded, line, panel.values(), sides) for line in lines)
+        blocks.append("\n".join(map((" " * _GAP).join, padded)))
     return "\n\n".join(blocks)
+
+
+def _padded(cell: str, width: int, side: str) -> str:
+    text = cell.strip()
+    spaces = " " * (width - _width(text))
+    return spaces + text if side == "right" else text + spaces
 
 
 def _row_lines(row: Sequence[Shown], panel: Panel) -> list[tuple[str, ...]]:
@@ -88,7 +89,11 @@ def panels(table: Table, rows: Sequence[Sequence[Shown]], room: int = WIDTH) -> 
 
 
 def _width(text: str) -> int:
-    return len(text) if text.isascii() else int(wcswidth(text))
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return int(wcswidth(text))
 
 
 def _taken(panel: Panel) -> int:

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Sequence
 
 from ..support.errors import printable, printable_lines
-from .layout import WIDTH, aligned, on_screen, panels
+from .layout import WIDTH, on_screen, panels, with_pipes
 from .table import Maths, Shown, Table, plain_text
 
 _OPTION_AND_VALUE = re.compile(r"(?<!\S)--\S+ (?:'[^']*')?")
@@ -60,7 +60,7 @@ def markdown(tables: Sequence[Table], digits: int | None) -> str:
         if table.rows:
             rows = [list(map(_markdown_cell, row)) for row in table.shown(digits)]
             headings = list(map(markdown_text, table.headings))
-            blocks.append(aligned(rows, table.sides, "pipe", headings))
+            blocks.append(with_pipes(rows, table.sides, headings))
         blocks += map(markdown_text, table.footer)
         if table.code:
             blocks.append(_indented(table.code))
