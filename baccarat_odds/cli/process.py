@@ -16,6 +16,7 @@ from ..support.errors import InputError, printable_lines
 from ..support.files import reason_for
 
 _OTHER_SPELLINGS = {"parameters": "--set", "solve_for": "--for"}
+_MATRIX_THREADS = "OPENBLAS_NUM_THREADS"
 _KILLED = 128  # plus the signal's number
 
 
@@ -88,6 +89,15 @@ def exit_for(error: BaseException) -> Exit:
     return Exit.BAD_INPUT
 
 
+def _load_numpy_with_one_thread() -> None:
+    """Its matrix library's other threads are slow to start, and our matrices are small."""
+    if _MATRIX_THREADS not in os.environ:
+        os.environ[_MATRIX_THREADS] = "1"
+        import numpy  # noqa: F401
+
+        del os.environ[_MATRIX_THREADS]  # a user's program that we run is not held to it
+
+
 @contextmanager
 def own_process() -> Iterator[None]:
     """Settings that only the command's own process may have."""
@@ -101,6 +111,7 @@ def own_process() -> Iterator[None]:
         if number and not under_nohup:
             signal.signal(number, handler)  # type: ignore[arg-type]
     gc.set_threshold(100_000)  # imports make many objects, and hardly any garbage
+    _load_numpy_with_one_thread()
     yield
     gc.freeze()  # so that Python does not search them all for garbage as it exits
     for stream in filter(None, (sys.stdout, sys.stderr)):
