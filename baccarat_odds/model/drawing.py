@@ -46,12 +46,19 @@ def redrawn(drawing: Drawing, player_draws: object, banker_draws: object) -> Dra
     return drawing
 
 
+def check_none_strayed(table: Mapping[str, Any], heading: str, top_keys: Iterable[str]) -> None:
+    """TOML gives a heading every key below it, even one that belongs at the top of the file."""
+    for stray in sorted(table.keys() & top_keys):
+        raise InputError(
+            f"{stray} stands under [{heading}]. Move it above the file's first [heading]."
+        )
+
+
 def _banker_cells(drawing: Drawing, given: object) -> frozenset[tuple[int, int]]:
     if not isinstance(given, Mapping):
         raise InputError("banker_draws must be a table, with rows such as 6 = [6, 7].")
     changes = {str(key): row for key, row in given.items()}
-    for key in changes.keys() & _ABOVE_THE_TABLE:
-        raise InputError(f"{key} stands under [banker_draws]. Move it above that line.")
+    check_none_strayed(changes, "banker_draws", _ABOVE_THE_TABLE)
     rows = drawing_data(drawing)["banker_draws"]
     check_keys(changes, rows)
     rows |= changes

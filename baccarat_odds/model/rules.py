@@ -80,7 +80,7 @@ class Rules:
 
     @property
     def parameters(self) -> dict[str, Fraction]:
-        return _numbers(self.in_force)
+        return dict(self.in_force.numbers)
 
     @property
     def commission(self) -> Fraction:
@@ -101,10 +101,6 @@ class Rules:
 
 
 RulesLike = Rules | FilePath | None  # a path is that of a rules file
-
-
-def _numbers(game: Game) -> dict[str, Fraction]:
-    return {named.name: value for named, value in game.parameter_values().items()}
 
 
 def rules_in_file(path: FilePath) -> dict[str, Any]:
@@ -186,7 +182,7 @@ def rules_in_full(rules: Rules) -> dict[str, Any]:
 
 
 def _settings(game: Game) -> dict[str, Any]:
-    pays = {name: n for name, n in _numbers(game).items() if name in (COMMISSION, TIE_PAYS)}
+    pays = {name: n for name, n in game.numbers.items() if name in (COMMISSION, TIE_PAYS)}
     return pays | drawing_data(game.drawing)
 
 

@@ -19,7 +19,7 @@ from ..bets.language import WORDS
 from ..bets.pay_language import read_amount
 from ..bets.pays import amount_of
 from ..cards import DECK, SIDES, Card, Side, read_card
-from ..drawing import Drawing, redrawn
+from ..drawing import Drawing, check_none_strayed, redrawn
 from ..shoe import Shoe
 from .game import COMMISSION, TIE_PAYS, BonusCards, Draw, Game
 
@@ -148,8 +148,7 @@ def _table(data: Mapping[str, Any], key: str) -> dict[str, Any]:
     table = data.get(key)
     if not isinstance(table, Mapping | None):
         raise InputError(f"{key} must be a table of names and their values, under [{key}].")
-    for stray in (table or {}).keys() & {*_TOP_KEYS, "printed", "player_draws"}:
-        raise InputError(f"{stray} stands under [{key}]. Move it above the file's first [heading].")
+    check_none_strayed(table or {}, key, [*_TOP_KEYS, "printed", "player_draws"])
     return dict(table or {})
 
 
@@ -256,4 +255,4 @@ def _check_numbers(game: Game) -> None:
     for draw in game.draws:
         draw.chances(values)
     for bet in game.bets:
-        placed(bet, {named.name: value for named, value in values.items()}, game.fee)
+        placed(bet, game.numbers, game.fee)

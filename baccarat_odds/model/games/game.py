@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 from ...support.errors import InputError, about, listed
@@ -75,6 +76,11 @@ class Game:
     def draws(self) -> tuple[Draw, ...]:
         cards = self.bonus_cards
         return (cards.count, cards.multiplier, *self.random) if cards else self.random
+
+    @cached_property
+    def numbers(self) -> dict[str, Fraction]:
+        """Each parameter's value, by its name."""
+        return {named.name: value for named, value in self.parameter_values().items()}
 
     def parameter_values(
         self, unknown: Mapping[str, Quantity] | None = None, sign: Sign = Fraction
