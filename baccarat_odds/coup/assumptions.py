@@ -89,8 +89,9 @@ class Assumptions:
         return ", ".join([drawing_text(self.rules), *self._pays()])
 
     def _pays(self) -> Iterator[str]:
+        own_main_bets = self.own_main_bets
         for bet in self.bets:
-            if bet in self.own_main_bets:
+            if bet in own_main_bets:
                 yield pays_in_words(bet)
             elif name_key(bet.name) in MAIN_BETS:
                 yield from filter(None, [main_bet_text(name_key(bet.name), self.rules)])

@@ -106,10 +106,11 @@ class Odds(ByName[BetOdds]):
             return tables[:1] if format == "csv" else [*tables, overall, *chip_tables(bets)]
         if format == "csv":
             return [flat_table(bets)]
-        summary, returns = self._summary(), list(map(return_table, bets))
-        if format == "text" and len(returns) > _MOST_ON_SCREEN:
+        summary = self._summary()
+        if format == "text" and len(bets) > _MOST_ON_SCREEN:
             hint = "For return tables, name fewer bets or choose another format."
-            summary, returns = replace(summary, notes=[*summary.notes, hint]), []
+            return [replace(summary, notes=[*summary.notes, hint]), *chip_tables(bets)]
+        returns = list(map(return_table, bets))
         if format != "xlsx":  # where each sheet stands alone
             returns = [replace(table, assumptions=self._assumptions) for table in returns]
         return [summary, *chip_tables(bets), *returns]

@@ -1,5 +1,6 @@
 """The bets that come with the package, found by name."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -64,7 +65,7 @@ def known_bet(name: str, rules: Rules, own: Iterable[Bet] = ()) -> Bet | None:
     bets = game_bets(rules) | by_name(own)
     if name_key(name) not in bets:  # only then is the catalogue worth loading
         bets = side_bets() | bets
-    found = matching_name(name, bets)
+    found = name_key(name) if name_key(name) in bets else matching_name(name, bets)
     return None if found is None else in_game(bets[found], rules)
 
 
@@ -105,11 +106,13 @@ def find_bets(bets: Bets | None, rules: Rules) -> list[Bet]:
 def told_apart(bets: list[Bet]) -> list[Bet]:
     """Several pay tables of one bet are named by their pays. Other twins are refused."""
 
+    tables: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for bet in bets:
+        tables[_conditions_of(bet)].add(_pays(bet))
+
     def named(bet: Bet) -> Bet:
-        tables = {_pays(other) for other in bets if _conditions_of(other) == _conditions_of(bet)}
-        if len(tables) == 1:
-            return bet
-        return renamed(bet, f"{bet.name} ({_pays(bet)})")
+        is_alone = len(tables[_conditions_of(bet)]) == 1
+        return bet if is_alone else renamed(bet, f"{bet.name} ({_pays(bet)})")
 
     return list(by_name(map(named, bets)).values())
 
