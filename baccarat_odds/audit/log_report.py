@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..coup.assumptions import Assumptions
 from ..display.result import Format
-from ..display.table import Cell, Table, percent
+from ..display.table import Cell, Label, Table, percent
 from ..model.cards import WINNERS
 from ..support.errors import listed, plural, quoted
 from .findings import READING, Checked, Suspect, Unseen
@@ -48,6 +48,8 @@ class Validation(Verdict):
     _logs: list[dict[str, Any]]
     _assumed: Assumptions
     _settings: dict[str, Any]
+
+    _in_brief = ("verdict", "coups")
 
     def plot(self) -> "matplotlib.figure.Figure":
         """The winners' observed shares against the exact ones."""
@@ -96,7 +98,9 @@ class Validation(Verdict):
         rows: list[list[Cell]] = []
         for (name, count), expected in zip(self.counts.items(), self._expected):
             observed = count / self.coups if self.coups else None
-            rows.append([name.title(), count, percent(observed, 2), percent(expected, 2)])
+            rows.append(
+                [Label(name.title(), name), count, percent(observed, 2), percent(expected, 2)]
+            )
         columns = {
             "winner": "Winner",
             "coups": "Coups",

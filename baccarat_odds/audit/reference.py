@@ -1,7 +1,7 @@
 """`deal` and `vectors`: correct coups to test against."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, NamedTuple, Unpack
 
@@ -96,11 +96,11 @@ def _rows(batches: Iterator[Dealt], assumed: Assumptions, count: int) -> Iterato
                 return
 
 
+@dataclass(frozen=True, repr=False)
 class NamedCases(Result):
     """The cases of `check_dealer`, one a line. As CSV, each has its right answer beside it."""
 
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
+    _rules: Rules
 
     def render(self, format: str = "text", *, digits: int | None = None, **choices: Any) -> str:
         if any(choice is not None for choice in choices.values()):
@@ -129,11 +129,14 @@ class NamedCases(Result):
         cases = [dict(zip(_CASE_KEYS, row)) for row in self._rows()]
         return {"shoe": None, "rules": rules_data(self._rules), "cases": cases}
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return "A million cases, one a line. Write them with save('cases.txt')."
 
+    def __repr__(self) -> str:
+        return f"<NamedCases: {self}>"
+
     def _repr_html_(self) -> str:
-        return repr(self)
+        return str(self)
 
 
 @takes_keywords

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from ..display.result import Result
 from ..display.table import Cell, Table
@@ -20,6 +20,8 @@ class Verdict(Result):
     verdict: Ruling
     findings: tuple[Finding, ...]
     _as_dealt: AsDealt | None
+
+    _in_brief: ClassVar[tuple[str, ...]] = ("verdict",)
 
     @property
     def edges_as_dealt(self) -> dict[str, Fraction]:

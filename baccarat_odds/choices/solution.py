@@ -28,6 +28,8 @@ class Solution(Result):
     habits: dict[str, Fraction]
     _shoe: Shoe
 
+    _in_brief = ("value",)
+
     def plot(self) -> "Figure":
         """Banker's strategy."""
         return self._charts()[0].plot()

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..display.result import Format
-from ..display.table import Cell, Table, grid, percent
+from ..display.table import Cell, Table, grid, label, percent
 from ..model.bets.vocabulary import SPELLINGS
 from ..support.errors import InputError, argument
 from .groups import NO_VALUE, Labels
@@ -47,12 +47,12 @@ class Breakdown:
     ) -> Table:
         keys = {f"by_{number}": text for number, text in enumerate(self.by, 1)}
         rows = [[*map(_cell, labels), *row] for labels, row in zip(self.groups, cells)]
-        return Table(title, {**keys, **columns}, rows, self.assumptions, notes)
+        return Table(title, {**keys, **columns}, rows, self.assumptions, notes, row_names=keys)
 
     def grid(self, title: str, cells: Iterable[Cell]) -> Table:
         """A cell that cannot be dealt is left blank."""
         (down, across), found = self._axes, dict(zip(self.groups, cells))
-        columns = {"": self.by[0]} | {label: label for label in across}
+        columns = {"": self.by[0]} | {name: name for name in across}
         rows = [[found.get((row, column)) for column in across] for row in down]
         table = grid(f"{title}: {self.by[0]} down, {self.by[1]} across", columns, down, rows)
         return Table(table.title, table.columns, table.rows, self.assumptions)
@@ -77,7 +77,7 @@ class Breakdown:
         if len(self.groups) > _MOST_BARS:
             raise InputError(
                 f"Cannot draw {len(self.groups):,} bars: the limit is {_MOST_BARS}. Shorten "
-                f"{argument('by')}, or plot from to_frame(floats=True)."
+                f"{argument('by')}, or plot from the result's frame."
             )
         return charts.bars(
             title,
@@ -90,12 +90,12 @@ class Breakdown:
         )
 
 
-def _cell(label: str) -> Cell:
-    return int(label) if label.lstrip("-").isdecimal() else label
+def _cell(text: str) -> Cell:
+    return int(text) if text.lstrip("-").isdecimal() else label(text)
 
 
 def _in_order(labels: set[str]) -> list[str]:
     values = labels - {NO_VALUE}
-    are_numbers = all(isinstance(_cell(label), int) for label in values)
+    are_numbers = all(isinstance(_cell(value), int) for value in values)
     ordered = sorted(values, key=int) if are_numbers else sorted(values, key=_WORDS.index)
     return [*ordered, NO_VALUE] if NO_VALUE in labels else ordered

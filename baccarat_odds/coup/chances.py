@@ -41,12 +41,17 @@ class ConditionChance(Result):
     _by: Labels
     _assumed: Assumptions
 
+    _in_brief = ("probability",)
+
     @property
     def probability(self) -> Fraction:
         return Fraction(self.ways, self.sequences)
 
     def __float__(self) -> float:
         return float(self.probability)
+
+    def __format__(self, spec: str) -> str:
+        return format(float(self), spec) if spec else str(self)
 
     def plot(self) -> "matplotlib.figure.Figure":
         """The probabilities as a heat map, for two expressions, and else as bars."""
@@ -81,6 +86,7 @@ class ConditionChance(Result):
                     if self.ways
                     else _NEVER
                 ],
+                row_names={},
             )
         ]
 

@@ -72,6 +72,8 @@ class Formula(Result):
 
     d = DECKS
 
+    _in_brief = ("name",)
+
     @property
     def limit(self) -> Any:
         """The house edge as `d` grows: that of dealing with replacement."""

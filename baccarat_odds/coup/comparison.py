@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from ..display.progress import progress
 from ..display.result import Result
-from ..display.table import Cell, Figure, Table, pay_table, percent, probability
+from ..display.table import Cell, Figure, Table, label, pay_table, percent, probability
 from ..model.bets.bet import Bet, name_key, pay_list, repriced, winning_lines
 from ..model.bets.catalogue import MAIN_BETS, Bets, listed_bets
 from ..model.bets.pays import Pay, pay_data
@@ -68,8 +68,8 @@ class Comparison(Result):
             x="House edge, % of the stake",
             y="Bet (pays), decks",
             labels=[
-                f"{row.bet} ({pay_list(row.pays)}), {label}"
-                for row, label in zip(self.rows, cycle(self._labels))
+                f"{row.bet} ({pay_list(row.pays)}), {decks}"
+                for row, decks in zip(self.rows, cycle(self._labels))
             ],
             series={"": [float(row.house_edge * 100) for row in self.rows]},
             sideways=True,
@@ -81,6 +81,12 @@ class Comparison(Result):
         if differ_only_in_decks(self._shoes):
             return [_decks(shoe) or "-" for shoe in self._shoes]
         return list(map(str, self._shoes))
+
+    @property
+    def _what_varies(self) -> list[str]:
+        """From row to row. Pays name a row only where a bet has several pay tables."""
+        has_pay_tables = len({row.bet for row in self.rows}) * len(self._shoes) < len(self.rows)
+        return ["bet", "pays", "decks"] if has_pay_tables else ["bet", "decks"]
 
     @property
     def _shoes_text(self) -> str:
@@ -96,12 +102,12 @@ class Comparison(Result):
             [
                 row.bet,
                 _pays_cell(row.pays),
-                label,
+                label(decks),
                 percent(row.house_edge),
                 probability(row.hit_rate, 4, percent=True),
                 Figure(row.variance, 4, root=True),
             ]
-            for row, label in zip(self.rows, cycle(self._labels))
+            for row, decks in zip(self.rows, cycle(self._labels))
         ]
         note = "Pays are to 1, line by line. The hit rate is the chance that the bet wins."
         lines = [
@@ -116,6 +122,7 @@ class Comparison(Result):
                 rows,
                 self._assumptions,
                 [note, *lines, *fee_notes],
+                row_names={key: key for key in self._what_varies},
             )
         ]
 

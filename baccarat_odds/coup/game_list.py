@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Unpack, overload
 
 from ..display.result import Result
-from ..display.table import Cell, Table, percent
+from ..display.table import Cell, Table, label, percent
 from ..model.bets.catalogue import MAIN_BETS
 from ..model.games.files import built_in_file, built_in_name, built_in_names
 from ..model.keywords import ShoeKeywords, takes_keywords
@@ -40,7 +40,15 @@ class Games(Result):
             game, decks = rules.in_force, shoe_data(self._shoe_of(rules))["decks"]
             edges = map(percent, self.house_edges[name].values())
             others = ", ".join(bet for bet in game_bets(rules) if bet not in MAIN_BETS)
-            rows.append([name, decks, percent(game.fee, 0), *edges, others])
+            rows.append(
+                [
+                    name,
+                    label(decks) if decks == "inf" else decks,
+                    percent(game.fee, 0),
+                    *edges,
+                    others,
+                ]
+            )
             if game.assumed:
                 notes.append(f"In {name}, {game.assumed.removesuffix('.')}.")
         columns = {"game": "Game", "decks": "Decks", "fee": "Fee"} | EDGE_COLUMNS

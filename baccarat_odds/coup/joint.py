@@ -39,6 +39,8 @@ class Together(Result):
     _assumed: Assumptions
     _chip: Fraction | None
 
+    _in_brief = ("expected_loss", "standard_deviation")
+
     @property
     def expected_loss(self) -> Fraction:
         return sum(self._losses.values(), Fraction(0))
@@ -77,7 +79,8 @@ class Together(Result):
         }
         notes = [f"Wins round down to chips of {plain(self._chip)}."] if self._chip else []
         notes += self._assumed.fee_notes
-        return [Table("Bets on the same coup", columns, rows, str(self._assumed), notes)]
+        title = "Bets on the same coup"
+        return [Table(title, columns, rows, str(self._assumed), notes, ends_in_total=True)]
 
     def _data(self) -> dict[str, Any]:
         names = self.stakes

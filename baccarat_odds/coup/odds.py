@@ -69,6 +69,10 @@ class Odds(ByName[BetOdds]):
             return self._knowledge.best_play
         return max(Fraction(0), *(-bet.house_edge for bet in self.values()))
 
+    def __eq__(self, other: object) -> bool:
+        is_by_same = not isinstance(other, Odds) or self._knowledge == other._knowledge
+        return is_by_same and super().__eq__(other)
+
     @cached_property
     def _assumptions(self) -> str:
         return assumptions(list(self.values()))

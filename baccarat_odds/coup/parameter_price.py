@@ -25,6 +25,8 @@ class ParameterPrice(Result):
     _edge_now: Fraction
     _assumed: Assumptions
 
+    _in_brief = ("parameter", "value")
+
     def _tables(self) -> list[Table]:
         now = self._assumed.rules.parameters[self.parameter]
         rows: list[list[Cell]] = [

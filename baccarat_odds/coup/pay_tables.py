@@ -48,6 +48,8 @@ class PayTables(Result):
     _bet: Bet
     _assumed: Assumptions
 
+    _in_brief = ("name", "house_edge")
+
     def _tables(self) -> list[Table]:
         rows: list[list[Cell]] = [
             [pay_table(pays), percent(edge), percent(edge - self.house_edge)]

@@ -37,6 +37,8 @@ class Price(Result):
     practical: dict[Fraction, Fraction]
     _assumed: Assumptions
 
+    _in_brief = ("name", "pays")
+
     def _tables(self) -> list[Table]:
         rows: dict[Fraction, list[Cell]] = {
             pay: ["Lower" if pay < self.pays else "Higher", pays(pay), percent(edge)]
@@ -50,6 +52,7 @@ class Price(Result):
                 [rows[pay] for pay in sorted(rows)],
                 str(self._assumed),
                 [f"The exact pay is {exact_text(self.pays)} to 1.", *self._assumed.fee_notes],
+                row_names={"pays": "pays"},
             )
         ]
 

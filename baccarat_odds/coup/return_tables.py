@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from ..display.table import Cell, Combinations, Figure, Table, pays, percent, probability
+from ..display.table import Cell, Combinations, Figure, Label, Table, pays, percent, probability
 from ..support.errors import argument, plural
 from ..support.numbers import plain
 from .assumptions import Assumptions
@@ -70,7 +70,15 @@ def return_table(odds: "BetOdds") -> Table:
     if any(ways is None for _, _, ways, *_ in rows):
         notes.append("Where a random draw decides the pay, no count of cards goes with it.")
     if odds.fee:
-        rows.append(["Fee, on every coup", f"-{plain(odds.fee)}", None, None, Figure(-odds.fee)])
+        rows.append(
+            [
+                "Fee, on every coup",
+                Label(f"-{plain(odds.fee)}", -odds.fee),
+                None,
+                None,
+                Figure(-odds.fee),
+            ]
+        )
     whole = Fraction(1)
     rows.append(
         ["Total", None, _card_ways(whole, odds), Figure(whole), Figure(-odds.loss_per_stake)]
@@ -80,7 +88,8 @@ def return_table(odds: "BetOdds") -> Table:
         for line in odds.by_line
         if 0 < line.probability < _RARE
     ]
-    return Table(f"Return table: {odds.name}", _LINE_COLUMNS, rows, assumptions([odds]), notes)
+    title = f"Return table: {odds.name}"
+    return Table(title, _LINE_COLUMNS, rows, assumptions([odds]), notes, ends_in_total=True)
 
 
 def _for_one(odds: "BetOdds") -> list[bool]:

@@ -109,6 +109,8 @@ class BetOdds(Result):
     assumed: Assumptions = field(compare=False)
     extras: Extras = field(compare=False)
 
+    _in_brief = ("name", "house_edge")
+
     @cached_property
     def lines(self) -> tuple[LineOdds, ...]:
         return tuple(pay for line in self.by_line for pay in line.pays)

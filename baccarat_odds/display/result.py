@@ -4,14 +4,15 @@ import json
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
+from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Unpack
 
 from ..support.calls import check_keywords
-from ..support.errors import InputError, argument, choose, listed
+from ..support.errors import InputError, argument, choose, listed, printable, quoted
 from ..support.files import FilePath, write_files
 from ..support.numbers import whole
-from .table import Table, json_ready, records
+from .table import Estimate, Table, json_ready, records
 from .view import View, ViewOptions
 from .writing import Format, written, written_figure
 
@@ -31,6 +32,7 @@ SUFFIXES: dict[str, Format] = {
     ".xlsx": "xlsx",
 }
 _FOR_PROGRAMS = ("csv", "json", "xlsx")
+_OF_FRAMES = ("loc", "iloc", "index", "columns", "head", "groupby", "sort_values", "to_csv", "T")
 _NOT_WRITTEN = (".pdf", ".doc", ".docx", ".xls", ".ods", ".png", ".svg", ".tsv", ".parquet", ".gz")
 
 
@@ -59,8 +61,19 @@ def implied_format(path: FilePath) -> Format | None:
     return SUFFIXES.get(".html" if suffix == ".htm" else suffix)
 
 
+def _briefly(value: object) -> str:
+    """What follows an attribute's name in a repr."""
+    if isinstance(value, Estimate):
+        return f"={value.mean:.6g}±{value.standard_error:.2g}"
+    if isinstance(value, Fraction | float):
+        return f"≈{float(value):.6g}"
+    return f"={quoted(value)}" if isinstance(value, str) else f"={value}"
+
+
 class Result(ABC):
     """One or more tables, with the same figures as a JSON document."""
+
+    _in_brief: ClassVar[tuple[str, ...]] = ()  # the attributes that repr shows
 
     @abstractmethod
     def _tables(self) -> Sequence[Table]:
@@ -91,6 +104,16 @@ class Result(ABC):
             document[key] = json_ready(value, integers=key in self._integer_keys())
         return document
 
+    @property
+    def frame(self) -> "pandas.DataFrame":
+        """The main table in floats, indexed by what names its rows, with no row of totals.
+
+        `to_frame()` has the exact figures, and the other tables.
+        """
+        from .frames import indexed_frame
+
+        return indexed_frame(next(table for table in self._tables() if table.columns))
+
     def to_frame(self, table: int = 0, *, floats: bool = False) -> "pandas.DataFrame":
         """The main table, or a later one, with its ints and Fractions intact.
 
@@ -100,11 +123,11 @@ class Result(ABC):
             raise InputError(
                 f"Give the table's index, from 0. For one bet, use [{table!r}].to_frame()."
             )
-        from .sheets import frame
+        from .frames import plain_frame
 
         tables = [entry for entry in self._tables() if entry.columns]
         index = whole(table, "the table's index", 0, len(tables) - 1)
-        return frame(tables[index], floats=floats)
+        return plain_frame(tables[index], floats=floats)
 
     def render(
         self, format: str = "text", *, digits: int | None = None, **options: Unpack[ViewOptions]
@@ -181,8 +204,38 @@ class Result(ABC):
         worded: dict[str, Any] = view.worded_data(data)
         return worded
 
-    def __repr__(self) -> str:
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return NotImplemented
+        return self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash(self.render("json"))
+
+    def __str__(self) -> str:
         return self.render().rstrip("\n")
+
+    def __repr__(self) -> str:
+        gist = f"{self._gist()}; " if self._gist() else ""
+        return f"<{type(self).__name__}: {printable(gist)}print it for its tables>"
+
+    def _gist(self) -> str:
+        return ", ".join(name + _briefly(getattr(self, name)) for name in self._in_brief)
+
+    if not TYPE_CHECKING:  # which would take any name for an attribute
+
+        def __getattr__(self, name: str) -> NoReturn:
+            hint = "" if name.startswith("_") else f" {self._where_to_find(name)}"
+            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}.{hint}")
+
+    def _where_to_find(self, name: str) -> str:
+        if name in _OF_FRAMES:
+            return f"That belongs to a DataFrame: use .frame.{name}."
+        return f"It has {listed(each for each in dir(self) if not each.startswith('_'))}."
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """IPython shows the whole of a result that stands alone."""
+        return {"text/plain": str(self)}
 
     def _repr_html_(self) -> str:
         return self.render("html")

@@ -5,13 +5,13 @@ import io
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, SupportsFloat
+from typing import TYPE_CHECKING, Any
 
 from ..support.errors import printable, printable_lines
-from .table import Cell, CellPart, Combinations, Estimate, Figure, Maths, PayList, Table
+from .table import Cell, CellPart, Figure, Maths, Table
 
 if TYPE_CHECKING:
-    import pandas
+    pass
 
 _FORMULA = re.compile(r"\s*[-=+@＝＋－＠]")
 _EXCEL_DIGITS = 15
@@ -115,35 +115,3 @@ class _Sheet:
 def _text(cell: Cell) -> str:
     value = cell.text if isinstance(cell, Figure | Maths) else cell
     return "" if value is None else str(value)
-
-
-def frame(table: Table, *, floats: bool) -> "pandas.DataFrame":
-    """Object columns keep every count and Fraction whole. With `floats`, figures are numeric."""
-    import pandas
-
-    columns: dict[str, Any] = {}
-    for place, key in enumerate(table.columns):
-        values = [_python(row[place]) for row in table.rows]
-        if not (floats and table.rows and table.numeric[place]):
-            columns[key] = pandas.Series(values, dtype=object)
-            continue
-        columns[key] = pandas.Series(list(map(_float, values)), dtype=float)
-        if any(isinstance(value, Estimate) for value in values):
-            errors = [getattr(value, "standard_error", None) for value in values]
-            columns[f"{key}_standard_error"] = pandas.Series(errors, dtype=float)
-    result = pandas.DataFrame(columns)
-    result.attrs["assumptions"] = table.assumptions
-    return result
-
-
-def _python(cell: Cell) -> object:
-    if isinstance(cell, Figure):
-        return cell.python
-    if isinstance(cell, Combinations | PayList):
-        return int(cell) if isinstance(cell, int) else str(cell)
-    return cell.text if isinstance(cell, Maths) else cell
-
-
-def _float(value: object) -> float | None:
-    """Words in a column of figures have no number."""
-    return float(value) if isinstance(value, SupportsFloat) else None

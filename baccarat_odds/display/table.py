@@ -19,6 +19,7 @@ CellPart = Literal["value", "exact", "decimal", "percent", "standard_error", "er
 
 _MOST_PLACES = 30  # of a bounded figure
 _TINY = 1e-18  # below which "<0.000001" says enough
+_MEANINGS = {"inf": math.inf, "true": True, "false": False}
 
 
 class Estimate(NamedTuple):
@@ -29,6 +30,9 @@ class Estimate(NamedTuple):
 
     def __float__(self) -> float:
         return self.mean
+
+    def __format__(self, spec: str) -> str:
+        return format(self.mean, spec) if spec else str(self)
 
 
 @dataclass(frozen=True)
@@ -118,6 +122,17 @@ class Combinations(int):
         return made
 
 
+class Label(str):
+    """Text that stands for something else in a DataFrame, as "8" does for 8."""
+
+    meaning: object
+
+    def __new__(cls, text: str, meaning: object = None) -> "Label":
+        made = super().__new__(cls, text)
+        made.meaning = text if meaning is None else meaning
+        return made
+
+
 class Maths(NamedTuple):
     """An expression. `flat` is LaTeX with no built-up fraction, so that a line may break in it."""
 
@@ -158,6 +173,11 @@ def pay_table(values: Iterable[Fraction]) -> PayList:
     return cell
 
 
+def label(text: str) -> Label:
+    """For our own names of totals, cards, decks and truths. A user's text is never one."""
+    return Label(text, int(text) if text.isdecimal() else _MEANINGS.get(text))
+
+
 def fraction(value: Fraction) -> Figure:
     return Figure(value, text=exact_text(value))
 
@@ -168,6 +188,9 @@ class Table:
 
     `columns` maps keys to headings. The keys name the columns of CSV, JSON and DataFrames, so
     they never change; the headings may. A table with no columns is a passage of text.
+
+    The first column names the rows, unless `row_names` has others: by key, each with the name of
+    its level in a DataFrame's index.
     """
 
     title: str
@@ -177,6 +200,8 @@ class Table:
     notes: Sequence[str] = ()
     code: str = ""  # shown last, just as it is
     level: int = 2  # of the title, as a heading
+    row_names: Mapping[str, str] | None = None
+    ends_in_total: bool = False
 
     @property
     def headings(self) -> list[str]:
@@ -259,7 +284,7 @@ def grid(
     cells: Iterable[Iterable[Cell]],
 ) -> Table:
     """A table with labels down its first column."""
-    return Table(title, columns, [[str(label), *row] for label, row in zip(labels, cells)])
+    return Table(title, columns, [[label(str(name)), *row] for name, row in zip(labels, cells)])
 
 
 def _places_to_show(size: Fraction, usual: int) -> int:

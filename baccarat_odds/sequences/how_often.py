@@ -33,6 +33,8 @@ class HowOften(Result):
     `expected` is their mean number, and `probability` the chance of the condition in one coup.
     """
 
+    _in_brief = ("expected", "at_least_one")
+
     def __init__(self, one_coup: ConditionChance, coups: int) -> None:
         from .process.process import Process
         from .process.solver import Counted

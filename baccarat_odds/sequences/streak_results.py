@@ -81,6 +81,8 @@ class Sought:
 class Occurrences(Result):
     """How often something comes up. `number` is the mean, and `number_chances[n]` that of n."""
 
+    _in_brief = ("at_least_one", "number")
+
     def __init__(self, subject: Sought, length: int, coups: int) -> None:
         self._subject, self._length, self._coups = subject, length, coups
         self._are_exact = coups <= _MOST_EXACT
@@ -242,6 +244,8 @@ class Streaks(Occurrences):
 class StreakBet(Result):
     """A bet on the run that starts at the next coup. `lines` has (label, pays, probability)."""
 
+    _in_brief = ("house_edge",)
+
     def __init__(self, subject: Sought, pays: dict[int, Fraction]) -> None:
         self._subject, lengths = subject, sorted(pays)
         reached = {n: subject.road.chance_of_starting(subject.words, n) for n in lengths}
@@ -265,7 +269,9 @@ class StreakBet(Result):
         note = f"House edge {percent(self.house_edge).shown()}; standard deviation {spread}."
         no_fee = ["The game's fee is not charged on this bet."] * bool(self._subject.assumed.fee)
         title = f"Return table: {self._subject.side} streak"
-        return [Table(title, columns, rows, str(self._subject), [note, *no_fee])]
+        return [
+            Table(title, columns, rows, str(self._subject), [note, *no_fee], ends_in_total=True)
+        ]
 
     def _data(self) -> dict[str, Any]:
         lines = [dict(zip(("label", "pays", "probability"), line)) for line in self.lines]

@@ -38,6 +38,8 @@ class BurnAndCut(Simulated):
     _full_shoe: Odds
     _run: Simulation
 
+    _in_brief = ("coups_per_shoe",)
+
     def _tables(self) -> list[Table]:
         run = self._run
         simulated: list[list[Cell]] = [["Coups per shoe", Figure(self.coups_per_shoe, 3)]]

@@ -9,7 +9,7 @@ from ..coup.assumptions import Assumptions, ratio
 from ..coup.fixed_pays import with_fixed_pays
 from ..coup.payoffs import line_ways_each
 from ..display.result import Result
-from ..display.table import Cell, Table, percent
+from ..display.table import Cell, Table, label, percent
 from ..engine.batch.expansion import can_expand
 from ..model.bets.bet import Bet, line_met, line_pays, pays_in_words
 from ..model.bets.catalogue import BetLike, find_bet
@@ -47,6 +47,8 @@ class Removal(Result):
     by_card: dict[str, Fraction | None]
     _bet: Bet
     _assumed: Assumptions
+
+    _in_brief = ("name", "house_edge")
 
     @cached_property
     def beatable_despite_zeros(self) -> bool | None:
@@ -91,7 +93,7 @@ class Removal(Result):
     def _tables(self) -> list[Table]:
         def table(kind: str, effects: dict[str, Fraction | None], note: str) -> Table:
             rows: list[list[Cell]] = [
-                [card, percent(e, 5), percent(None if e is None else self.house_edge - e)]
+                [label(card), percent(e, 5), percent(None if e is None else self.house_edge - e)]
                 for card, e in effects.items()
             ]
             columns = {

@@ -248,7 +248,7 @@ def test_the_headline_says_what_the_pass_rests_on(write):
         (LOGS / "road.txt", "(winners only)"),
         (LOGS / "totals-chinese.csv", "(totals but no cards)"),
     ]:
-        assert repr(validate(log)).splitlines()[0].endswith(words)
+        assert str(validate(log)).splitlines()[0].endswith(words)
 
 
 @pytest.mark.parametrize(

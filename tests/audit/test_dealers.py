@@ -102,7 +102,7 @@ def test_a_dealer_may_return_only_the_winner_and_take_names():
 
     result = check_dealer(play, cards="names")
     assert [f.message.split(":")[0] for f in result.findings] == ["9 against 8 is called a tie"]
-    assert result.checked == ("winner", "ranks") and "Not proved: the draws" in repr(result)
+    assert result.checked == ("winner", "ranks") and "Not proved: the draws" in str(result)
 
 
 def test_a_wrong_cell_is_found_from_the_winners_alone():
@@ -136,7 +136,7 @@ def test_the_rank_10_valued_as_ten_is_caught():
 def test_any_fair_order_of_dealing_is_proved_and_named(answer, places, words):
     result = on_names(lambda cards: answer(naive.play([cards[n] for n in places])))
     assert result.verdict == "consistent" and words in result.to_dict()["order"]
-    assert words in " ".join(repr(result).split())
+    assert words in " ".join(str(result).split())
 
 
 @pytest.mark.lengthy

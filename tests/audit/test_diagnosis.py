@@ -127,7 +127,7 @@ def test_unseen_cells_stay_open_and_keep_the_rules_in_force(tmp_path):
     result = validate(LOGS / "points-wrong-draw.csv", save_rules=tmp_path / "r.toml")
     assert Rules.from_file(tmp_path / "r.toml") == Rules(banker_draws={"player_stood": range(7)})
     assert result.to_dict()["learned_rules"]["unseen_cells"] and "- was never seen" in " ".join(
-        repr(result).split()
+        str(result).split()
     )
     assert result.findings[0].message.startswith(
         "Banker drew on 6 when Player stood: 5 of 5 times, first at line 80; the rule is to stand"

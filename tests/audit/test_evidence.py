@@ -82,6 +82,6 @@ def test_a_few_blank_or_garbled_cells_end_the_pass(heading, spoilt):
 def test_money_that_cannot_be_read_is_named():
     log = books(0.95)
     spaced = [f"{value:,.2f}".replace(",", "\xa0").replace(".", ",") for value in log.balance]
-    assert "299 bets settled" in repr(validate(log.assign(balance=spaced)))
+    assert "299 bets settled" in str(validate(log.assign(balance=spaced)))
     garbled = validate(log.assign(balance=[f"{value:.0f}k/x" for value in log.balance]))
     assert [entry.name for entry in garbled.unread] == ["balance"]

@@ -47,7 +47,7 @@ def test_pays_that_vary_are_settled():
         return {"banker": won, "player": -row.player_total, "tie": 0}[row.winner]
 
     rules = Rules(game="cow-cow")
-    assert "400 bets settled" in repr(validate(with_bets(rules, net), rules=rules))
+    assert "400 bets settled" in str(validate(with_bets(rules, net), rules=rules))
     assert validate(with_bets(rules, lambda row: min(net(row), 8)), rules=rules).findings
 
 
@@ -56,7 +56,7 @@ def test_a_fee_is_charged(write):
         Rules(game=str(write('fee = "20%"', "g.toml"))),
         {"banker": 0.95, "player": -1, "tie": 0},
     )
-    assert "400 bets settled" in repr(
+    assert "400 bets settled" in str(
         validate(with_bets(rules, lambda r: pays[r.winner] - 0.2), rules=rules)
     )
     assert validate(with_bets(rules, lambda row: pays[row.winner]), rules=rules).findings

@@ -56,7 +56,7 @@ def payouts(result):
 def test_any_convention_passes(result):
     validation = validate(betting_log(result, stake=7))
     assert (
-        validation and payouts(validation).status == "passed" and "bets settled" in repr(validation)
+        validation and payouts(validation).status == "passed" and "bets settled" in str(validation)
     )
 
 
@@ -159,7 +159,7 @@ def test_the_game_in_force_sets_bankers_pay(game, special, pay):
     assert validate(log, rules=Rules(game=game))
     assert [suspect.name for suspect in validate(log).suspects] == [f"{game}-game"]
     usual = validate(side_bet("banker", net_of("banker")), rules=Rules(game=game))
-    assert not usual and "commission" not in repr(usual)
+    assert not usual and "commission" not in str(usual)
 
 
 @pytest.mark.parametrize("fault", [0, 1])

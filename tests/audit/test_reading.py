@@ -116,7 +116,7 @@ def test_cards_that_begin_late_are_still_replayed(write):
 def test_a_last_line_cut_short_is_reported_and_skipped(write, text, cut):
     result = validate(write(text[:-cut]))
     assert (result.verdict, result.coups) == ("consistent", 299)
-    assert "cut short" in repr(result)
+    assert "cut short" in str(result)
 
 
 def test_a_cut_that_leaves_an_illegal_coup_blames_nobody(write):
@@ -243,7 +243,7 @@ def survives(content):
         assert str(error)
     else:
         assert json.loads(result.render("json"))["coups"] == sum(result.counts.values())
-        assert repr(result).lower().startswith(result.verdict)
+        assert str(result).lower().startswith(result.verdict)
 
 
 SAMPLES = [text.encode()[:900] for text in (WITH_CARDS | WITHOUT_CARDS).values()]

@@ -34,7 +34,7 @@ def test_a_whole_word_of_a_title_is_preferred():
 
 def test_a_table_that_the_screen_leaves_out_can_be_chosen():
     result = odds([f"egalite-{n}" for n in range(10)] + ["banker", "player", "tie"])
-    assert "Return table" not in repr(result) and "Tie on 4" in result.render(only="egalite-4")
+    assert "Return table" not in str(result) and "Tie on 4" in result.render(only="egalite-4")
 
 
 def test_columns_come_in_order_after_the_rows_names(tmp_path):

@@ -98,7 +98,7 @@ def test_roots_are_correctly_rounded(square, places):
 @pytest.mark.parametrize("name", RESULTS)
 def test_every_result_has_every_view(name, tmp_path):
     result = RESULTS[name]()
-    assert max(map(len, repr(result).split("\n"))) <= 80
+    assert max(map(len, str(result).split("\n"))) <= 80
     assert "<table" in html.unescape(result._repr_html_())
     assert result.to_dict().keys() >= {"schema", "shoe", "rules"}
     integers = []
@@ -160,7 +160,7 @@ def test_what_can_happen_is_never_shown_as_zero():
     assert result["jackpot"].lines[0].ways == 20_160
     for format in ("text", "markdown", "csv", "html", "latex"):
         assert "0.0000000000040" in result.render(format)
-    assert "Six: 1 in 247,936,422,396." in repr(result) and "<0.001" in result.render(digits=3)
+    assert "Six: 1 in 247,936,422,396." in str(result) and "<0.001" in result.render(digits=3)
 
 
 @pytest.mark.parametrize("format", ["text", "markdown", "csv", "json", "html", "latex", "xlsx"])
@@ -192,7 +192,7 @@ def test_frames_of_floats_plot_and_describe():
 def test_a_heading_does_not_name_a_column():
     result = Tables([Table("T", {"key": "Any words"}, [[Figure(Fraction(1, 4))]])], {})
     assert result.render("csv").startswith("key,key_decimal,")
-    assert list(result.to_frame()) == ["key"] and "Any words" in repr(result)
+    assert list(result.to_frame()) == ["key"] and "Any words" in str(result)
 
 
 def test_sheet_names_fit_excel(tmp_path):
@@ -216,7 +216,7 @@ def test_latex_compiles_and_fits_the_page(tmp_path):
 
 def test_wide_characters_line_up_and_fit_the_screen():
     rows = [["庄家以三张牌七点获胜" * 6, 1], ["x", 22]]
-    _, *lines = repr(Tables([Table("T", {"a": "A", "b": "B"}, rows)], {})).splitlines()
+    _, *lines = str(Tables([Table("T", {"a": "A", "b": "B"}, rows)], {})).splitlines()
     ends = [len(line) + len(re.findall("[^ -~]", line)) for line in lines if line[-1] in "B-12"]
     assert len(ends) == 4 and len(set(ends)) == 1 and ends[0] <= 80
     assert "".join(re.findall("[^ -~]", "".join(lines))) == rows[0][0]

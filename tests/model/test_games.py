@@ -83,4 +83,4 @@ def test_a_commission_is_refused_with_such_a_game(cli, write):
 def test_assumptions_are_true_of_the_bets_shown(bets, pays):
     result = odds(bets)
     assert result.to_frame().attrs["assumptions"].endswith(f"; standard draws{pays}.")
-    assert "ties left out" not in repr(result)
+    assert "ties left out" not in str(result)

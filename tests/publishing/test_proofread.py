@@ -223,7 +223,7 @@ def test_a_right_number_in_the_wrong_row_is_wrong(read):
         BANKER.replace("0.458597", "#").replace("\t0.446247", "\t0.458597").replace("#", "0.446247")
     )
     assert faults(result) == [("0.446247", "wrong"), ("0.458597", "wrong")]
-    assert "it belongs to 'Player wins'" in repr(result)
+    assert "it belongs to 'Player wins'" in str(result)
 
 
 @pytest.mark.parametrize("name", ["Other Player win by {}", "Win by {}"])
@@ -309,7 +309,7 @@ def test_a_slip_is_not_blamed_on_the_shoe(read):
 def test_the_tables_own_pays_hold(read):
     result = read(odds("tie", rules=bo.Rules(tie_pays=9)).render("markdown"), "tie", "a.md")
     assert (result.verdict, faults(result)) == ("consistent", [])
-    assert result.changed_pays == (("Tie", 9, 8),) and "pays 9:1 for 'Tie'" in repr(result)
+    assert result.changed_pays == (("Tie", 9, 8),) and "pays 9:1 for 'Tie'" in str(result)
 
 
 def test_a_pay_that_the_returns_contradict_is_wrong(read):

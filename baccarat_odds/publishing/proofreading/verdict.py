@@ -62,6 +62,8 @@ class Proofreading(Result):
     _choice: TableChoice
     _left_in_prose: Sequence[str]
 
+    _in_brief = ("verdict",)
+
     @property
     def verdict(self) -> Literal["consistent", "inconsistent", "inconclusive"]:
         if self._count["wrong"]:
@@ -131,7 +133,8 @@ class Proofreading(Result):
     def _tables(self) -> list[Table]:
         rows = [[getattr(figure, key) for key in _COLUMNS] for figure in self.figures]
         assumptions = str(self._exact.odds.assumed)
-        return [Table(self._headline(), _COLUMNS, rows, assumptions, list(self._notes()))]
+        place, notes = {"row": "row", "column": "column"}, list(self._notes())
+        return [Table(self._headline(), _COLUMNS, rows, assumptions, notes, row_names=place)]
 
     def _tables_as(self, format: Format) -> Sequence[Table]:
         """For people, what is not right comes first."""

@@ -54,6 +54,8 @@ class Session(Result):
     does not. What was not asked for is None.
     """
 
+    _in_brief = ("method", "mean", "ahead")
+
     def __init__(
         self,
         assumed: Assumptions,

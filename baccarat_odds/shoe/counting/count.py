@@ -99,7 +99,7 @@ def count(
         _warn_of_order(fit(own) or 0, fit(as_printed) or 0, as_printed)
     unbalanced = _unbalanced(own, scorer) if own and not running else ""
     if unbalanced:
-        warnings.warn(unbalanced, UnbalancedTagsWarning, stacklevel=2)
+        warnings.warn(unbalanced, UnbalancedTagsWarning, stacklevel=3)
 
     trials = Trials(scorer, run)
     systems = {_OWN: _with_trigger(_Counter(own, level, first_count), trials)} if own else {}
@@ -170,7 +170,7 @@ def _warn_of_order(fit: float, fit_as_printed: float, as_printed: Tags) -> None:
             f"{fit:.2f}. In the order A-9, T, as books print them, it is {fit_as_printed:.2f}. "
             f"If you meant that, give {argument('tags', str(as_printed))}.",
             TagOrderWarning,
-            stacklevel=3,
+            stacklevel=4,
         )
 
 

@@ -168,6 +168,8 @@ class Count(Simulated):
     _run: Simulation
     _warning: str
 
+    _in_brief = ("name", "units_per_shoe")
+
     def plot(self) -> "matplotlib.figure.Figure":
         """The bettor's edge through the shoe: its mean, and how far it swings."""
         return self.by_depth.plot()
