@@ -15,6 +15,7 @@ from .remarks import Remarks
 T = TypeVar("T")
 
 ROWS = 20_000  # in a block that is made a row at a time
+RECORDS = 5_000  # in a block that is made of records, which take more memory
 MAX_COLUMNS = 1_000
 CUT_SHORT = "the last line is cut short"
 NO_COUP = "no coup in it"
@@ -159,7 +160,7 @@ def check_width(columns: int) -> None:
 
 def record_blocks(records: Iterable[tuple[int, Mapping[str, str]]]) -> Iterator[TextBlock]:
     """Blocks from numbered records, which need not all have the same keys."""
-    for batch in batches(records, ROWS // 4):
+    for batch in batches(records, RECORDS):
         lines, rows = zip(*batch)
         names = dict.fromkeys(key for keys in dict.fromkeys(map(tuple, rows)) for key in keys)
         check_width(len(names))

@@ -130,7 +130,7 @@ class Script:
         return tuple(uses)
 
 
-@dataclass
+@dataclass(slots=True)
 class Told:
     """One coup, as far as it has been told."""
 
@@ -148,9 +148,11 @@ class Told:
         return TOTALS["player"] in self.cells and TOTALS["banker"] in self.cells
 
     def record(self) -> dict[str, str]:
-        return {
-            HANDS[side]: " ".join(hand) for side, hand in self.hands.items() if hand
-        } | self.cells
+        record = {}
+        for side, hand in self.hands.items():
+            if hand:
+                record[HANDS[side]] = " ".join(hand)
+        return record | self.cells
 
 
 class Heard(NamedTuple):
@@ -162,10 +164,12 @@ class Heard(NamedTuple):
     after: CardsBySide
 
 
-class _Steps(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Steps:
     """A sentence's uses by purpose, each with the place of its slot."""
 
     opens: bool
+    is_of_a_side: bool  # it names one, or tells of one's hand
     cards: list[int]
     totals: list[int]
     winners: list[tuple[int, str]]
@@ -188,18 +192,18 @@ class Listener:
         coup = Told()
         for said in transcript:
             steps = self._steps.get(said.sentence) or self._steps_for(said.sentence)
-            is_of_a_hand = steps.cards or steps.totals or self._learning
-            owners = self._owners(said) if is_of_a_hand or said.sentence.sides else []
+            owners = self._owners(said) if steps.is_of_a_side or self._learning else []
             shown: CardsBySide = {}  # the cards that it gives each side
             for place in steps.cards:
-                shown.setdefault(owners[place], []).extend(said.filling[place].split())
+                side, cards = owners[place], said.filling[place].split()
+                shown[side] = shown[side] + cards if side in shown else cards
             if self._ends(coup, steps, owners, shown):
                 yield coup
                 coup = Told()
-            before = coup.hands
-            self._add(coup, said, steps, owners, shown)
             if self._learning:
+                before, coup.hands = coup.hands, dict(coup.hands)
                 coup.heard.append(Heard(said, owners, before, coup.hands))
+            self._add(coup, said, steps, owners, shown)
         if coup.line:
             yield coup
 
@@ -211,6 +215,7 @@ class Listener:
         purposes = {use.purpose for _, use in uses}
         steps = self._steps[sentence] = _Steps(
             opens=sentence.template in self._script.opens,
+            is_of_a_side=bool(sentence.sides or purposes & {"cards", "total"}),
             cards=[n for n, use in uses if use.purpose == "cards"],
             totals=[n for n, use in uses if use.purpose == "total"],
             winners=[(n, use.value) for n, use in uses if use.purpose == "winner"],
@@ -239,9 +244,9 @@ class Listener:
         decided = WINNER in coup.cells
         if steps.opens and (decided or coup.is_dealt or (coup.has_totals and not steps.cards)):
             return True
-        for side, cards in shown.items():
-            hand = coup.hands[side]
-            if len(cards) > 1 and _grown(hand, cards) is None:
+        for side in shown:
+            hand, cards = coup.hands[side], shown[side]
+            if hand and len(cards) > 1 and _grown(hand, cards) is None:
                 return True
             if decided and coup.is_dealt and cards != hand and not self._script.opens:
                 return True
@@ -256,12 +261,12 @@ class Listener:
         filling, found = said.filling, coup.cells
         if not coup.line and (steps.cards or steps.totals or steps.winners):
             coup.line = said.line
-        for side, cards in shown.items():
-            hand = coup.hands[side]
-            grown = hand + cards if len(cards) == 1 else _grown(hand, cards) or cards
+        for side in shown:
+            hand, cards = coup.hands[side], shown[side]
+            grown = hand + cards if len(cards) == 1 or not hand else _grown(hand, cards) or cards
             if len(grown) > len(hand):
                 found.pop(TOTALS[side], None)  # it was of fewer cards
-            coup.hands = coup.hands | {side: grown}
+            coup.hands[side] = grown
         for place in steps.totals:
             found[TOTALS[owners[place]]] = filling[place]
         for place, value in steps.winners:

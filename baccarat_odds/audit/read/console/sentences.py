@@ -76,7 +76,8 @@ class Sentence:
         return tuple(n for n, slot in enumerate(self.slots) if slot.kind == "side")
 
 
-class Said(NamedTuple):
+@dataclass(slots=True)
+class Said:
     """One sentence where it stands in a log."""
 
     line: int
@@ -124,15 +125,16 @@ class SentenceReader:
         return self._sentences[template]
 
     def _parsed(self, text: str) -> tuple[Sentence, SlotTexts]:
-        shape, spelt = zip(*self._vocabulary.words(text) or [("", "")])
+        outline, spelt = self._vocabulary.outline(text)
         if len(self._lines) > _MOST_REMEMBERED:
             self._lines.clear()
-        if shape not in self._shapes:
+        if not (known := self._shapes.get(outline)):
             if len(self._shapes) > _MOST_REMEMBERED:
                 self._shapes.clear()
                 self._sentences.clear()
-            self._shapes[shape] = self._understood(shape)
-        sentence, form = self._shapes[shape]
+            shape = [mark for mark, _ in self._vocabulary.words(text)]
+            known = self._shapes[outline] = self._understood(shape)
+        sentence, form = known
         parsed = sentence, tuple(form.format(*spelt).split("\n")[:-1])
         if sentence.sides or not sentence.slots:  # a line with only numbers seldom comes again
             self._lines[text] = parsed
@@ -151,7 +153,9 @@ class SentenceReader:
         template = "".join(f"{text}{{{kind}}}" for text, kind in zip(texts, kinds)) + texts[-1]
         slots = tuple(map(SentenceSlot, kinds, texts, texts[1:]))
         sentence = Sentence(template, slots, plain(" ".join(texts)), _owners(slots))
-        cards = (["".join(f"{{{n}}}" for n in card) for card in piece.cards] for piece in filled)
+        marked = [place for place, mark in enumerate(shape) if mark.startswith("\0")]
+        fields = {place: f"{{{number}}}" for number, place in enumerate(marked)}
+        cards = (["".join(fields[n] for n in card) for card in piece.cards] for piece in filled)
         form = "".join(" ".join(slot) + "\n" for slot in cards)
         return self._sentences.setdefault(template, sentence), form
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import lru_cache
 
 from ....model.cards import RANK_WORDS, SUIT_WORDS, Rank, Suit
 from ..cells import SIDE_WORDS
@@ -59,6 +60,7 @@ _IS_NUMBER, _IS_NOISE = re.compile(_NUMBER).fullmatch, re.compile(f"{_CLOCK}|{_C
 _OBJECT = re.compile(r"(?:\b[A-Z]\w* ?)?[({]([^(){}]{0,120}(?i:suit)[^(){}]{0,120})[)}]")
 _FIELD = re.compile(r"""(\w+)['"]?\s*[:=]\s*['"<]?(?:[A-Z]\w+\.)?([^\s,'":>]+)""")
 _MOST_REMEMBERED = 200_000  # words
+_MOST_OUTLINES = 20_000
 
 
 class Vocabulary(dict[str, tuple[str, str]]):
@@ -73,13 +75,25 @@ class Vocabulary(dict[str, tuple[str, str]]):
         self._find = re.compile(
             rf"\s+|{card}|{_CLOCK}|{_CODE}|{_LATIN}|{_NUMBER}|{known}|{other}"
         ).findall
+        self._outline = lru_cache(_MOST_OUTLINES)(self._outline_of)
 
     def words(self, line: str) -> list[tuple[str, str]]:
-        if not line.isascii():
-            line = unicodedata.normalize("NFKC", line).replace("\ufe0f", "").replace("\ufe0e", "")
-        if "uit" in line:
-            line = _OBJECT.sub(_as_card, line)
-        return list(map(self.__getitem__, self._find(line)))
+        return list(map(self.__getitem__, self._find(_normalised(line))))
+
+    def outline(self, line: str) -> tuple[tuple[str, ...], list[str]]:
+        """A key that lines of one shape share, and the spelling of each word that has a mark.
+
+        It is quicker than `words`, as the text between two spaces is looked into only once.
+        """
+        marks, spellings = zip(*map(self._outline, _normalised(line).split(" ")))
+        return marks, "".join(spellings).split()
+
+    def _outline_of(self, text: str) -> tuple[str, str]:
+        if text.isdecimal():  # coups' numbers are many, and each comes only once
+            return Mark.NUMBER, text + " "
+        words = list(map(self.__getitem__, self._find(text)))
+        marks = "\n".join([mark for mark, _ in words])
+        return marks, "".join([spelling + " " for _, spelling in words if spelling])
 
     def __missing__(self, word: str) -> tuple[str, str]:
         if len(self) > _MOST_REMEMBERED:
@@ -108,6 +122,12 @@ class Vocabulary(dict[str, tuple[str, str]]):
         if plain in _SUITS and (len(word) > 1 or not word.islower()):
             return Mark.SUIT, _SUITS[plain]
         return (word.lower() if word[0].isalnum() else word[:2]), ""
+
+
+def _normalised(line: str) -> str:
+    if not line.isascii():
+        line = unicodedata.normalize("NFKC", line).replace("\ufe0f", "").replace("\ufe0e", "")
+    return _OBJECT.sub(_as_card, line) if "uit" in line else line
 
 
 def _as_card(found: re.Match[str]) -> str:

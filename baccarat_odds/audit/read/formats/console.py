@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from .. import text
-from ..blocks import Skips, TextBlock, record_blocks
+from ..blocks import RECORDS, Skips, TextBlock, batches, record_blocks
 from ..console.script import Listener, Script
 from ..console.sentences import SentenceReader
 from . import LogFormat, Offer
@@ -28,13 +28,9 @@ class Console(LogFormat):
         transcript = SentenceReader(layout.sides, bare_cards=layout.bare_cards).read(lines)
         coups = Listener(Script.read(layout.sentences, layout.opens), skips).coups(transcript)
         last: list[tuple[int, dict[str, str]]] = []
-
-        def all_but_the_last() -> Iterator[tuple[int, dict[str, str]]]:
-            for coup in coups:
-                yield from last
-                last[:] = [(coup.line, coup.record())]
-
-        yield from record_blocks(all_but_the_last())
+        for batch in batches(((coup.line, coup.record()) for coup in coups), RECORDS - 1):
+            yield from record_blocks(last + batch[:-1])
+            last = batch[-1:]
         # A program may be stopped between any two lines of its last coup.
         yield from (replace(block, open_end=True) for block in record_blocks(last))
 
