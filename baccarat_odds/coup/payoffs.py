@@ -29,11 +29,20 @@ class Outcome(NamedTuple):
     seen: tuple[int, ...]  # the value of each other reading that was asked for
 
 
+class Settled(NamedTuple):
+    ways: Counter[Outcome]
+    scale: int  # the ways that each sequence of cards counts for, with its random draws
+
+
 def outcomes(bets: Sequence[Bet], assumed: Assumptions, *also: Reading) -> Counter[Outcome]:
     """The ways of each outcome of these bets on the same coup.
 
     With random draws, the ways are in proportion to the chances, and count no sequences.
     """
+    return settled(bets, assumed, *also).ways
+
+
+def settled(bets: Sequence[Bet], assumed: Assumptions, *also: Reading) -> Settled:
     game = assumed.rules.in_force
     chances = LuckChances(game, game.parameter_values())
     with about(f"Cannot price {listed((repr(bet.name) for bet in bets), 'with')}."):
@@ -51,7 +60,8 @@ def outcomes(bets: Sequence[Bet], assumed: Assumptions, *also: Reading) -> Count
         for key, ways in counts.items():
             found[key] += ways * weight
     pays = list(settlements.numbers)
-    return Counter({Outcome(pays[number], seen): ways for (number, seen), ways in found.items()})
+    named = {Outcome(pays[number], seen): ways for (number, seen), ways in found.items()}
+    return Settled(Counter(named), scale)
 
 
 class _Settlements:

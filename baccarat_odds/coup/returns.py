@@ -22,7 +22,7 @@ from .assumptions import Assumptions, ratio
 from .fixed_pays import with_fixed_pays
 from .groups import grouped
 from .next_coup import ways_after
-from .payoffs import line_ways, outcomes
+from .payoffs import line_ways, settled
 from .return_tables import chip_tables, flat_table, odds_data, return_table, summary_table
 
 
@@ -196,15 +196,17 @@ class BetOdds(Result):
 def price_bet(bet: Bet, assumed: Assumptions, extras: Extras = NO_EXTRAS) -> BetOdds:
     if assumed.after:
         bet = with_fixed_pays(bet, assumed.rules)
-    ways = _ways(bet, assumed)
+    ways, shares = _varying_lines(bet, assumed) if varies(bet) else _fixed_lines(bet, assumed)
     if not all(ways[:-1]):
         warn_of_unreachable_lines(bet, assumed)
-    shares = [
-        share.map(lambda result: extras.paid(result + bet.fee))
-        for share in _shares_of_lines(bet, assumed)
-    ]
+    shares = [share.map(lambda result: extras.paid(result + bet.fee)) for share in shares]
     lines = tuple(_lines_met(line_labels(bet), ways, shares))
     return BetOdds(bet.name, lines, bet.fee, bet, assumed.with_bets([bet]), extras)
+
+
+def _fixed_lines(bet: Bet, assumed: Assumptions) -> tuple[list[int], list[Payoff]]:
+    """For each line, and last the loss: its ways, and the net result of a coup that meets it."""
+    return _ways(bet, assumed), [Payoff({result: 1}) for result in line_pays(bet)]
 
 
 def _ways(bet: Bet, assumed: Assumptions) -> list[int]:
@@ -216,17 +218,16 @@ def _ways(bet: Bet, assumed: Assumptions) -> list[int]:
         return grouped(assumed, (), line_met(bet))[()]
 
 
-def _shares_of_lines(bet: Bet, assumed: Assumptions) -> list[Payoff]:
-    """For each line, and last the loss, the net result of a coup that meets it."""
-    if not varies(bet):
-        return [Payoff({result: 1}) for result in line_pays(bet)]
+def _varying_lines(bet: Bet, assumed: Assumptions) -> tuple[list[int], list[Payoff]]:
+    found = settled([bet], assumed, line_met(bet))
     results: list[Counter[Fraction]] = [Counter() for _ in line_labels(bet)]
-    for outcome, ways in outcomes([bet], assumed, line_met(bet)).items():
-        results[outcome.seen[0]][outcome.pays[0]] += ways
+    for outcome, count in found.ways.items():
+        results[outcome.seen[0]][outcome.pays[0]] += count
+    ways = [line.total() // found.scale for line in results]
     for line, pay in zip(results, [*(line.pays for line in bet.lines), LOSS]):
         if isinstance(pay, Fraction) and not line:  # it is shown though it is never met
             line[pay - bet.fee] = 1
-    return [Payoff.of(line.items()) for line in results]
+    return ways, [Payoff.of(line.items()) for line in results]
 
 
 def _lines_met(
