@@ -5,9 +5,8 @@ of twins, and a pattern takes its share of the ways to fill those seats with tha
 """
 
 import math
-from collections import Counter
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from ...model.held import Held
 from ...model.readings import Reading, apply, card, constant, glance
 from ...model.seats import NO_CARD, TEN
 from ...model.shoe import Detail, Shoe, after, counts_by, detail
-from ..arrays import Ints, Seated
+from ..arrays import Ints, Seated, Ways
 from .classes import coup_classes
 from .evaluation import evaluate
 from .every_coup import ListedCoups, known_seats
@@ -71,8 +70,7 @@ def _by_twins(
     set_examples, set_numbers = numbered(sets)
     examples, events = numbered([value_numbers, set_numbers])
     by_kind = Polynomial(listed.terms.some(coups), events, len(examples)).ways(shoe)
-    shares = _Shares(shoe)
-    tops, bottoms = np.array(list(map(shares.of, sets[:, set_examples].T.tolist())), object).T
+    tops, bottoms = _shares(sets[:, set_examples], shoe)
     ways = np.zeros(len(value_examples), object)
     own = set_numbers[examples]
     np.add.at(ways, value_numbers[examples], by_kind // bottoms[own] * tops[own])
@@ -113,30 +111,40 @@ def _sets_of_twins(read: Seated, first_twins: Seated) -> Seated:
     return np.where(sizes > 0, read * _SIZES + sizes, 0).astype(np.int8)
 
 
-class _Shares:
-    """The share of the ways to deal some kinds in which they make just these sets of twins."""
+def _shares(sets: Seated, shoe: Shoe) -> tuple[Ways, Ways]:
+    """The share of the ways to deal each column's kinds in which they make just its sets of twins.
 
-    def __init__(self, shoe: Shoe) -> None:
-        self._deals = pow if shoe.replacement else math.perm  # so many of some like cards
-        self._copies: dict[int, list[int]] = {kind: [] for kind in (TEN, *Rank)}
-        for face, copies in zip(DECK, counts_by(shoe, Detail.CARD)):
-            for kind in {face.rank or TEN, face.points}:
-                self._copies[kind].append(copies)
-        self._of_kind = cache(self._share_of_kind)
+    Gives the numerators and the denominators.
+    """
+    shares = np.ones((2, sets.shape[1]), object)
+    for kind in (TEN, *Rank):
+        sizes = highest_first(np.where(sets // _SIZES == kind, sets % _SIZES, 0))
+        holding = np.flatnonzero(sizes[0])
+        if len(holding):
+            examples, patterns = numbered(sizes[:, holding])
+            distinct = sizes[:, holding[examples]].T.tolist()
+            own = [_share_of_kind(kind, tuple(filter(None, each)), shoe) for each in distinct]
+            shares[:, holding] *= np.array(own, object).T[:, patterns]
+    return shares[0], shares[1]
 
-    def of(self, codes: Sequence[int]) -> tuple[int, int]:
-        """As a numerator and a denominator."""
-        sizes: dict[int, tuple[int, ...]] = {}
-        for kind, size in (divmod(code, _SIZES) for code in codes if code):
-            sizes[kind] = (*sizes.get(kind, ()), size)
-        shares = [self._of_kind(kind, own) for kind, own in sizes.items()]
-        return math.prod(top for top, _ in shares), math.prod(bottom for _, bottom in shares)
 
-    def _share_of_kind(self, kind: int, sizes: tuple[int, ...]) -> tuple[int, int]:
-        # Each different card in turn fills one of the sets that are left, or none.
-        ways: Counter[tuple[int, ...]] = Counter({sizes: 1})
-        for copies in self._copies[kind]:
-            for left, count in list(ways.items()):
-                for place, size in enumerate(left):
-                    ways[left[:place] + left[place + 1 :]] += count * self._deals(copies, size)
-        return ways[()], self._deals(sum(self._copies[kind]), sum(sizes)) or 1
+def _share_of_kind(kind: int, sizes: tuple[int, ...], shoe: Shoe) -> tuple[int, int]:
+    deals = pow if shoe.replacement else math.perm  # so many of some like cards
+    stock = zip(DECK, counts_by(shoe, Detail.CARD))
+    of_kind = [copies for face, copies in stock if kind in (face.rank, face.points)]
+    return _filled(sizes, tuple(of_kind), deals), deals(sum(of_kind), sum(sizes)) or 1
+
+
+@lru_cache(maxsize=4096)
+def _filled(
+    sizes: tuple[int, ...], stock: tuple[int, ...], deals: Callable[[int, int], int]
+) -> int:
+    """The ways to fill sets of these sizes, each with copies of a different card of the stock."""
+    if not stock or not sizes:
+        return int(not sizes)
+    # The first card fills one of the sets, or none.
+    copies, rest = stock[0], stock[1:]
+    return _filled(sizes, rest, deals) + sum(
+        deals(copies, size) * _filled(sizes[:place] + sizes[place + 1 :], rest, deals)
+        for place, size in enumerate(sizes)
+    )
