@@ -4,6 +4,7 @@ Most bets see only the totals and the third cards, which leaves about 3,400 clas
 counts ranks sees which cards were dealt, and not where. Readings that see alike share the classes.
 """
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -18,7 +19,7 @@ from ...model.seats import BANKER, PLAYER, SEATS, THIRDS
 from ...model.shoe import Shoe
 from ..arrays import Ints, Seated, Ways, sizes_of, totals_of
 from .every_coup import ListedCoups, every_coup, known_seats
-from .weights import added_up, hand_numbers, highest_first, numbered, weigh
+from .weights import added_up, fits_a_table, hand_numbers, highest_first, numbered, weigh
 
 _ENDING = frozenset(
     [glance("total", hand[:2]) for hand in (PLAYER, BANKER)]
@@ -62,7 +63,10 @@ def _classes(
     coups = every_coup(drawing, held, ranked, _unordered_hands(groups), undealt)
 
     blocks = _blocks([each.seats - known for each in glances if each.what == "cards"])
-    examples, classes = numbered(_what_is_seen(coups.cards, glances, blocks))
+    sights = list(_what_is_seen(coups.cards, glances, blocks))
+    if not fits_a_table(math.prod(int(np.ptp(sight)) + 1 for sight in sights), len(sights[0])):
+        return CoupClasses(coups.cards, coups, np.arange(len(sights[0])))  # too few look alike
+    examples, classes = numbered(sights)
     first = coups.some(examples)
     if (first.terms.of_coup.take(classes) != coups.terms.of_coup).any():
         return CoupClasses(first.cards, coups, classes)

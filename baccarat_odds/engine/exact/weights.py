@@ -13,7 +13,7 @@ from ...model.shoe import Detail, Shoe, counts_by, detail
 from ..arrays import Ints, Kinds, Ways
 
 _KINDS = (NO_CARD, TEN, *Rank)
-_SPARSEST = 16  # up to so many possible keys for each, a table is quicker than sorting
+_SPARSEST = 16  # possible keys for each actual one
 
 
 def number_type(largest: int) -> Any:
@@ -70,6 +70,11 @@ def hand_numbers(cards: Kinds) -> Ints:
     return keys
 
 
+def fits_a_table(possible: int, keys: int) -> bool:
+    """Whether a table of all possible keys is quicker than sorting those that there are."""
+    return possible <= _SPARSEST * keys
+
+
 def numbered(columns: Iterable[Ints]) -> tuple[Ints, Ints]:
     """Number the distinct rows of some columns, in sorted order.
 
@@ -91,7 +96,7 @@ def numbered(columns: Iterable[Ints]) -> tuple[Ints, Ints]:
 
 def _numbered(keys: Ints, span: int) -> tuple[Ints, Ints]:
     numbers: Ints
-    if span <= _SPARSEST * len(keys):
+    if fits_a_table(span, len(keys)):
         keys, used = keys.astype(np.intp), np.zeros(span, bool)
         used[keys] = True
         distinct, table = np.flatnonzero(used), np.empty(span, np.int32)
@@ -130,7 +135,7 @@ class Polynomial:
         self.cards, self.size = terms.cards, size
         width = self.cards.shape[1]
         keys = events.astype(np.int64) * width + terms.of_coup
-        if size * width <= _SPARSEST * len(keys):
+        if fits_a_table(size * width, len(keys)):
             coups = np.bincount(keys, terms.times)  # floats, which hold so few exactly
             keys = np.flatnonzero(coups > 0)
             coups = coups[keys]
