@@ -148,6 +148,8 @@ def line_data(line: Line) -> dict[str, Any]:
 
 def placed(bet: Bet, parameters: Mapping[str, Fraction], fee: Fraction) -> Bet:
     """The bet as it stands in a game with these parameters and this fee."""
+    if fee == bet.fee and not varies(bet):
+        return bet
     lines = []
     for number, line in enumerate(bet.lines, 1):
         with about(f"Bet {bet.name!r}, line {number}:"):
