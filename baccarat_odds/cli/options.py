@@ -7,7 +7,6 @@ A command asks for a group by type: a `Shoe` parameter becomes --decks, --table,
 import inspect
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -95,8 +94,7 @@ def _shoe_if_given(
     return _shoe(decks, table, counts, remove) if decks or table or counts or remove else None
 
 
-@dataclass(frozen=True)
-class Shoes:
+class Shoes(NamedTuple):
     """Shoes that differ in their number of decks."""
 
     decks: str | None
@@ -177,8 +175,7 @@ def _procedure(
     return Procedure(cut_card=cut_card, last_coup=last_coup, burn=burn)
 
 
-@dataclass(frozen=True)
-class OwnBets:
+class OwnBets(NamedTuple):
     """The user's bets, and changes to pays."""
 
     from_file: list[Bet]
@@ -264,7 +261,7 @@ _GROUPS: dict[object, Callable[..., object]] = {
 
 def with_groups(command: Command) -> Command:
     """Give typer each group's options in place of the group, and the command its value."""
-    own = inspect.signature(command).parameters
+    own = inspect.signature(command, eval_str=True).parameters
     groups = {
         name: (_GROUPS[p.annotation], inspect.signature(_GROUPS[p.annotation]).parameters)
         for name, p in own.items()

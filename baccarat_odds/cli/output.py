@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from ..display.progress import end_progress
 from ..display.result import Format, Result, implied_format, read_format
@@ -28,8 +27,7 @@ def collecting() -> Iterator[list[Result]]:
         _collected.reset(before)
 
 
-@dataclass(frozen=True)
-class Output:
+class Output(NamedTuple):
     format: str | None
     path: str | None
     view: dict[str, Any]  # the keywords of `render`

@@ -56,8 +56,7 @@ class LineMet(NamedTuple):
         return sum((each.contribution for each in self.pays), Fraction(0))
 
 
-@dataclass(frozen=True)
-class Chips:
+class Chips(NamedTuple):
     """Wins on a stake are rounded down to whole chips."""
 
     stake: Fraction
@@ -78,8 +77,7 @@ class Chips:
         return f"Wins on a stake of {plain(self.stake)} round down to chips of {plain(self.chip)}."
 
 
-@dataclass(frozen=True)
-class Extras:
+class Extras(NamedTuple):
     """What else was asked of `odds`."""
 
     chips: Chips | None = None

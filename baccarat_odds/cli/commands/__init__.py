@@ -1,4 +1,7 @@
-"""The subcommands, a file for each job. Each calls one public function."""
+"""The subcommands, a file for each job. Each calls one public function.
+
+Their annotations declare their options, and are evaluated only for the subcommand that is run.
+"""
 
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Subcommands that price bets."""
 
+from __future__ import annotations
+
 from typing import Annotated, Any
 
 import typer

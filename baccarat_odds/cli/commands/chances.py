@@ -1,5 +1,7 @@
 """The subcommand for the chance of any condition."""
 
+from __future__ import annotations
+
 from typing import Annotated, Any
 
 import typer

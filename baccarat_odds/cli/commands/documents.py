@@ -1,5 +1,7 @@
 """Subcommands that write documents."""
 
+from __future__ import annotations
+
 from typing import Annotated
 
 import typer

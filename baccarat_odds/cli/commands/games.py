@@ -1,5 +1,7 @@
 """Subcommands about the rules, and the games with choices."""
 
+from __future__ import annotations
+
 from typing import Annotated
 
 import typer

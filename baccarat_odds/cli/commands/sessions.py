@@ -1,5 +1,7 @@
 """Subcommands about many coups."""
 
+from __future__ import annotations
+
 from typing import Annotated, Any
 
 import typer

@@ -1,5 +1,7 @@
 """Subcommands about a shoe as it is dealt."""
 
+from __future__ import annotations
+
 from typing import Annotated, Any
 
 import typer

@@ -1,5 +1,7 @@
 """Subcommands that test a simulator."""
 
+from __future__ import annotations
+
 import warnings
 from contextlib import nullcontext
 from glob import glob

@@ -6,7 +6,7 @@ counts ranks sees which cards were dealt, and not where. Readings that see alike
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
 
@@ -72,7 +72,7 @@ def _classes(
         return CoupClasses(first.cards, coups, classes)
     # The coups of each class take the same cards, so its example can stand for them all.
     times = np.bincount(classes, coups.terms.times).astype(np.int32)
-    merged = ListedCoups(first.cards, replace(first.terms, times=times))
+    merged = ListedCoups(first.cards, first.terms._replace(times=times))
     return CoupClasses(first.cards, merged, np.arange(len(examples)))
 
 

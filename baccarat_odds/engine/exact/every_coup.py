@@ -1,9 +1,9 @@
 """Every coup that the walk reaches, as one array."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,7 @@ from .walk import walk
 from .weights import Terms, numbered
 
 
-@dataclass(frozen=True, eq=False)
-class ListedCoups:
+class ListedCoups(NamedTuple):
     """Coups, each of which may stand for several that take the same cards."""
 
     cards: Seated

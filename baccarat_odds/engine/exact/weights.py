@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -109,8 +108,7 @@ def _numbered(keys: Ints, span: int) -> tuple[Ints, Ints]:
     return examples, numbers.astype(np.int32, copy=False)
 
 
-@dataclass(frozen=True, eq=False)
-class Terms:
+class Terms(NamedTuple):
     """Coups grouped by the cards that they take, in any order."""
 
     cards: Kinds  # one column for each term

@@ -1,10 +1,9 @@
 """What the words of the condition language mean, as the engine's readings."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
 from itertools import combinations
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..cards import BASE, NATURAL, WINNERS, Rank, Suit
 from ..readings import (
@@ -26,8 +25,7 @@ Sort = Literal["number", "condition", "rank", "suit", "color", "winner"]
 CardWord = Literal["points", "order", "rank", "suit", "color"]
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(NamedTuple):
     reading: Reading
     sort: Sort = "number"
     needs: tuple[Reading, ...] = ()  # what must be true for it to have a value at all
@@ -74,7 +72,7 @@ def _in_no_order(value: Value, what: Glanced, seats: SomeSeats, *also: Value) ->
     others = (
         each for other in also for part in (other.reading, *other.needs) for each in part.glances
     )
-    return replace(value, reading=seeing_only(value.reading, glance(what, seats), *others))
+    return value._replace(reading=seeing_only(value.reading, glance(what, seats), *others))
 
 
 @cache
