@@ -85,3 +85,15 @@ def test_money_that_cannot_be_read_is_named():
     assert "299 bets settled" in str(validate(log.assign(balance=spaced)))
     garbled = validate(log.assign(balance=[f"{value:.0f}k/x" for value in log.balance]))
     assert [entry.name for entry in garbled.unread] == ["balance"]
+
+
+@pytest.mark.parametrize("key", [lambda card: card.points, lambda card: card.rank])
+def test_sorted_hands_are_not_blamed(key):
+    hands = [[" ".join(map(str, sorted(hand, key=key))) for hand in (c.p, c.b)] for c in COUPS]
+    result = validate(FRAME.assign(**dict(zip(["player", "banker"], zip(*hands)))))
+    assert result.verdict == "inconclusive" and "sorted hands" in result.unread[0].message
+
+
+def test_a_small_code_beside_the_losses_is_not_what_they_paid():
+    log = books(0.95).assign(stake=lambda log: log.stake * 4, balance=lambda log: log.balance * 4)
+    assert validate(log.assign(zq=np.where(log.winner == "player", log.index % 2 + 1, np.nan)))

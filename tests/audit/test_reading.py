@@ -167,8 +167,8 @@ def test_what_only_the_user_can_say(write):
     [
         (lines("banker,player", Coup.hands), "other way round"),
         (
-            lines("p,b", lambda c: ",".join(" ".join(map(str, sorted(h))) for h in (c.p, c.b))),
-            "sorted",
+            lines("p,b", lambda c: ",".join(" ".join(map(str, h[::-1])) for h in (c.p, c.b))),
+            "reversed",
         ),
         (lines("PT,BT,w", lambda c: f"{c.bt},{c.pt},{c.w}"), "other way round"),
         (

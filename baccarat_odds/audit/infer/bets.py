@@ -271,9 +271,8 @@ class _Search:
         own = layout.columns.get(roles.tagged("stake", tag)) or self.draft.given.get("stake")
         shared = [profiles[layout.columns["stake"]]] if layout.has("stake") else []
         named = [profiles[own]] if own else [p for p in columns if is_stake(p)] + shared
-        unnamed = [
-            p for p in columns if not p.name.meanings and result and (p.amounts > 0).mean() > _FITS
-        ]
+        unnamed = [p for p in columns if result and p.varies and not p.name.meanings]
+        unnamed = [p for p in unnamed if (p.amounts > 0).mean() > _FITS]
         for profile in named or unnamed:
             if profile is not result:
                 yield Stake(
@@ -333,7 +332,8 @@ class _Search:
             first = not draft.layout.of_kind(*roles.LEDGERS)
             balance = profile.name.has("balance") and fit.convention in roles.RUNNING
             trusted = (first or balance) and _is_ledger(profile, fit, Stake(wagers[0].stake, "-"))
-            fits = fit.near >= _FITS and not _may_count_wins(profile, fit)
+            is_money = is_payout(profile) or (fit.exact > 0.5 and not _steps_by_one(profile, fit))
+            fits = fit.near >= _FITS and is_money
             if role or trusted or fits:
                 self._give("", profile, fit)
 
@@ -392,13 +392,9 @@ def _is_ledger(result: Profile, fit: MoneyFit, stake: Stake) -> bool:
 
 
 def _steps_by_one(result: Profile, fit: MoneyFit) -> bool:
+    """At stakes of one, a flag or a count of wins less losses looks much like money."""
     values = np.diff(result.amounts) if fit.convention in roles.RUNNING else result.amounts
     return bool(np.isin(values, (-1, 0, 1)).mean() > _FITS)
-
-
-def _may_count_wins(result: Profile, fit: MoneyFit) -> bool:
-    """At stakes of one, a flag or a count of wins less losses looks much like money."""
-    return not is_payout(result) and _steps_by_one(result, fit)
 
 
 def _is_result(role: str) -> bool:

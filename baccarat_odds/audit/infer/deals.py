@@ -27,6 +27,7 @@ _MOST_TRIALS = 400
 _MOST_DISPUTED = 0.3  # a witness that disagrees more often than this may be about something else
 _OFTEN = 0.1  # the share of blanks that marks a column of third cards
 _PADDING = 0.35  # with more zeros than this among its third cards, a log pads with them
+_FEWEST_SORTED = 20  # different hands, which chance would never leave in order
 _STEADY = 0.98  # the share of draws that must follow one table
 # The usual orders of six columns, as the seat of each.
 _SEATINGS = [(*PLAYER, *BANKER), (*STARTS, *THIRDS), (0, 3, 1, 4, 2, 5)]
@@ -56,10 +57,24 @@ def find_cards(draft: Draft) -> None:
         for layout in _arrangements(draft, named)
         for coding in _codings(draft, layout)
     ]
-    if len(layouts) == 1 and named:
+    if named and _are_sorted(draft.evidence(layouts[0])):
+        draft.sorted_hands |= set(named.values())
+    elif len(layouts) == 1 and named:
         _adopt(draft, layouts[0], named)
     elif layouts:
         _choose(draft, layouts[:_MOST_TRIALS], named, confirmed=bool(given))
+
+
+def _are_sorted(evidence: Evidence) -> bool:
+    """Whether every hand of three rises, or every one falls, by some usual order of the ranks."""
+    hands = np.hstack([evidence.cards[list(seats)] for seats in (PLAYER, BANKER)])
+    hands = hands[:, hands[-1] != NO_CARD]
+    ace_high = np.where(hands == Rank.ACE, Rank.KING + 1, hands)
+    as_text = np.argsort(np.argsort(["0", *(rank.symbol for rank in Rank)])).take(hands)
+    orders = (hands, ace_high, as_text, points_of(hands))
+    steps = [np.diff(order, axis=0) for order in orders]
+    enough = np.unique(hands, axis=1).shape[1] >= _FEWEST_SORTED
+    return enough and any((step >= 0).all() or (step <= 0).all() for step in steps)
 
 
 def _by_name(draft: Draft) -> Iterator[tuple[str, str]]:

@@ -28,6 +28,7 @@ class Draft:
         self.shape = layout  # before any column has a role
         self.on_trial = False  # whether it only tries out a remedy
         self.guessed: set[str] = set()  # columns whose role no plain name gives
+        self.sorted_hands: set[str] = set()  # columns that do not show the order of the deal
         self.given = options.given_roles(block.columns)
         taken = set(self.given.values())
         ignore = tuple(dict.fromkeys([*layout.ignore, *options.ignored(block.columns)]))

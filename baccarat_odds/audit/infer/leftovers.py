@@ -151,6 +151,9 @@ def _as_blank(draft: Draft, profile: Profile) -> tuple[str, str] | None:
 
 def _as_cards(draft: Draft, profile: Profile) -> tuple[str, str] | None:
     name = profile.name
+    if profile.heading in draft.sorted_hands:
+        what = "holds sorted hands, which do not show the card that was drawn"
+        return what, "Log the cards in the order dealt"
     if name.has("other", "history", "count", "coups") or not profile.varies:
         return None
     counter = (
