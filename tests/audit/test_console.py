@@ -76,3 +76,57 @@ def test_cards_in_an_unknown_spelling_hold_up_the_pass(write):
 def test_braces_in_a_line_are_no_slot(write):
     text = (LOGS / "console.txt").read_text("utf-8") + "{side} shows {cards} for {n}\n"
     assert validate(write(text)).coups == 400
+
+
+def plain_game(fault=None, **habits):
+    """A game in English that shows each hand once, with its total."""
+    game = consoles.Game(0, fault)
+    game.says = {key: ways[0] for key, ways in consoles.TONGUES["English"].items()}
+    usual = {"spell": str, "join": " ".join, "telling": "at the end", "totals": True, "bets": None}
+    vars(game).update(usual | {"bystanders": [], "books": "balance"} | habits)
+    return game
+
+
+def pip(card, pips="♣♦♥♠"):
+    return pips["cdhs".index(card.suit)]
+
+
+def picture(card):
+    return ["┌─────┐", f"│{card.rank:<5}│", f"│  {pip(card)}  │", f"│{card.rank:>5}│", "└─────┘"]
+
+
+def side_by_side(pictures):
+    return "\n" + "".join(" ".join(row) + "\n" for row in zip(*pictures))
+
+
+def stacked(pictures):
+    return "".join("\n" + "\n".join(rows) for rows in pictures) + "\n"
+
+
+def in_finnish(card):
+    return {"A": "ässä", "J": "sotilas", "Q": "rouva", "K": "kuningas"}.get(card.rank, card.rank)
+
+
+WAYS = {
+    "pictures side by side": {"spell": picture, "join": side_by_side},
+    "pictures stacked": {"spell": picture, "join": stacked},
+    "unknown faces": {"spell": in_finnish, "join": ", ".join},
+    "unknown faces with suits": {"spell": lambda c: in_finnish(c) + pip(c), "join": ", ".join},
+    "other signs for suits": {"spell": lambda c: pip(c, "♣◆❤♠") + c.rank},
+    "asides in the prompts": {"bets": "Bet on (p/b/t) [or 0 to quit]: {b}\nStake (up to 500): {m}"},
+}
+
+
+@pytest.mark.lengthy
+@pytest.mark.parametrize("way", WAYS)
+def test_other_ways_to_tell_a_coup_are_read(way):
+    right, wrong = (plain_game(fault, **WAYS[way]).judged() for fault in (None, "draws"))
+    assert right and right.coups == consoles.COUPS and right.checks[0].status == "passed", right
+    assert ("bets settled" in str(right)) == ("bets" in WAYS[way])
+    assert wrong.verdict == "inconsistent" and wrong.findings[0].check == "draws", wrong
+
+
+def test_a_layout_keeps_the_words_for_faces(write, tmp_path):
+    log, layout = write(plain_game(**WAYS["unknown faces"]).text()), tmp_path / "layout.toml"
+    assert validate(log, save_layout=layout).checks == validate(log, layout=layout).checks
+    assert '"ässä" = "A"' in layout.read_text("utf-8")

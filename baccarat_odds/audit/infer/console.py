@@ -25,6 +25,7 @@ from ..read.evidence import wrong_draws
 from ..read.layout import Layout
 from ..read.names import read_name
 from .draft import AGREES, SURE
+from .faces import guessed_faces
 from .sides import guessed_sides, known_sides
 from .slots import (
     FEW,
@@ -65,22 +66,26 @@ def learnt_layout(
 
     def learn(sides: dict[str, str]) -> _Learner:
         transcript = SentenceReader(sides, bare_cards=bare).read(enumerate(lines, 1))
-        return _Learner(list(transcript), sides)
+        return _Learner(list(transcript), sides, bare)
 
     tried = [learn(sides)] if set(sides.values()) >= set(SIDES) else []
     if not tried or not tried[0].whole:
         guesses = [learn(guess) for guess in guessed_sides(first, bare_cards=bare)]
         tried += sorted(guesses, key=lambda learner: learner.illegal(drawing))[:1]
     best = max(tried, key=lambda learner: learner.whole, default=None)
-    if best is None or not best.whole:
+    if best is None:
+        return None
+    guesses = [learn(best.sides | faces) for faces in guessed_faces(first, best.sides)]
+    best = min(guesses, key=lambda learner: learner.illegal(drawing), default=best)
+    if not best.whole:
         return None
     sentences, opens = best.script.written(), tuple(best.script.opens)
     return replace(layout, sides=best.sides, bare_cards=bare, sentences=sentences, opens=opens)
 
 
 class _Learner:
-    def __init__(self, transcript: list[Said], sides: dict[str, str]) -> None:
-        self._transcript, self.sides = transcript, sides
+    def __init__(self, transcript: list[Said], sides: dict[str, str], bare: bool) -> None:
+        self._transcript, self.sides, self._bare = transcript, sides, bare
         self._times = Counter(said.sentence for said in transcript)
         self._values: dict[SlotOf, Counter[str]] = defaultdict(Counter)
         for said in transcript:
@@ -142,9 +147,10 @@ class _Learner:
         for at, values in self._values.items():
             slot = at.sentence.slots[at.place]
             if slot.kind == "side":
-                if names_a_result(at) or (not at.sentence.words and set(values) == {"tie"}):
+                is_alone = not at.sentence.words and len(at.sentence.slots) == 1
+                if names_a_result(at) or (is_alone and set(values) == {"tie"}):
                     yield at, Use("winner")
-            elif holds_cards(at, values):
+            elif holds_cards(at, values, bare=self._bare):
                 yield at, Use("cards")
             elif slot.kind == "n" and names_a_total(at, values):
                 yield at, Use("total")
@@ -159,7 +165,7 @@ class _Learner:
 
     def _bare_digits(self) -> list[SlotOf]:
         """With no cards in the log, a digit straight after each side is its total."""
-        if any(holds_cards(at, values) for at, values in self._values.items()):
+        if any(holds_cards(at, values, bare=self._bare) for at, values in self._values.items()):
             return []
         return [
             at
@@ -280,11 +286,10 @@ class _Learner:
         slot, hearings = at.sentence.slots[at.place], self._hearings[at.sentence]
         if slot.name.is_money or slot.name.has("win", "bet") or len(values) < VARIED:
             return False
-        has_suits = any(hand[0][-1] in "cdhs" for hand in hearings[0].coup.hands.values() if hand)
         due = share_of(
             hearings, at, lambda text, before, after: len(after) == 2 and total_of(after) < 8
         )
-        return due >= SURE and not has_suits and all(points_in(text) >= 0 for text in values)
+        return due >= SURE and self._bare and all(points_in(text) >= 0 for text in values)
 
     def _settle_results(self) -> None:
         implied = {id(coup): implied_winner(coup) for coup in self._coups}

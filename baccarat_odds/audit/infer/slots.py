@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from ...model.cards import BASE, CODED, SIDES, Rank, winner_of
+from ...model.cards import BASE, CODED, MOST_CARDS, SIDES, Rank, winner_of
 from ..read import cells, spellings
 from ..read.console.script import TOTALS, Heard, Told, column_for
 from ..read.console.sentences import Sentence
@@ -76,14 +76,16 @@ def names_a_result(at: SlotOf) -> bool:
     )
 
 
-def holds_cards(at: SlotOf, values: Counter[str]) -> bool:
+def holds_cards(at: SlotOf, values: Counter[str], *, bare: bool) -> bool:
+    """Unless the log's cards are `bare` of suits, a number alone is no card."""
     slot, cards = at.sentence.slots[at.place], [card for text in values for card in text.split()]
     if slot.kind == "side" or cells.NOT_PLAYED.search(slot.label + " " + slot.sequel):
         return False
-    if len(values) == 1 and values.total() >= FEW:
+    is_a_deck = sum(each.kind == "cards" for each in at.sentence.slots) > MOST_CARDS
+    if is_a_deck or (len(values) == 1 and values.total() >= FEW):
         return False
     if slot.kind == "cards" and not all(card.lstrip("+-").isdigit() for card in cards):
-        return max(len(text.split()) for text in values) <= 6
+        return max(len(text.split()) for text in values) <= MOST_CARDS
     name = read_name(f"player {slot.label}")
     if slot.kind == "cards":
         numbers = [int(card) for card in cards if len(card) < 3]
@@ -93,7 +95,7 @@ def holds_cards(at: SlotOf, values: Counter[str]) -> bool:
             and len(numbers) == len(cards)
             and len(set(numbers)) >= min(VARIED, len(cards) / 2)
         )
-    if any(points_in(card) < 0 for card in cards):
+    if not bare or any(points_in(card) < 0 for card in cards):
         return False
     has_faces = any(card.isalpha() for card in cards)
     named = (name.has("card") or name.number == 3) and not name.has("total", "other", "coup")

@@ -12,6 +12,7 @@ from ...support.toml_files import FILE_SCHEMA, toml_file, toml_text
 from . import roles
 from .blocks import MAX_COLUMNS
 from .cells import label_key
+from .console.words import FACES
 from .spellings import CODINGS, NAMES
 
 # The order of cards that are not sorted into hands: P is Player's, and B Banker's.
@@ -40,7 +41,7 @@ class Layout:
     header: int = 0  # its row, if there is one
     width: int = 0
     pattern: str = ""
-    sides: Mapping[str, str] = field(default_factory=dict)  # a console's words for the two
+    sides: Mapping[str, str] = field(default_factory=dict)  # a console's, and its faces
     bare_cards: bool = False  # its cards have no suits, so a number may be one
     opens: tuple[str, ...] = ()  # the sentences with which a coup begins
     sentences: Mapping[str, str] = field(default_factory=dict)  # each with its slots' uses
@@ -128,7 +129,10 @@ def _checked(key: str, value: Any, kind: Any) -> Any:
     if key == "columns":
         return {roles.read_role(role): heading for role, heading in value.items() if heading}
     if key == "sides":
-        return {word.lower(): choose(side, WINNERS, "side") for word, side in value.items()}
+        return {
+            word.lower(): meaning if meaning in FACES else choose(meaning, WINNERS, "side")
+            for word, meaning in value.items()
+        }
     if key == "labels":
         return {label_key(label): meaning.lower() for label, meaning in value.items()}
     return tuple(value) if wanted is list else value

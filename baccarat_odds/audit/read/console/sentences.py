@@ -4,19 +4,21 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from ..names import Name, read_name
-from .words import GAP, Mark, Vocabulary
+from .pictures import without_pictures
+from .words import GAP, RANK_MARKS, Mark, Vocabulary
 
 SlotKind = Literal["side", "cards", "n"]
 SlotTexts = tuple[str, ...]  # the text in each slot; cards are parted by spaces
 
-_RANKS = (Mark.FACE, Mark.NUMBER, Mark.MAYBE_RANK, Mark.LETTER_T)
 _WITHIN_A_CARD = re.compile(r"""[ ,:'"_(-]*(?:(?:of|de|di)[ _])?""")
 _BETWEEN_CARDS = re.compile(r"""(?:[ ,;+&/'"\[\]()<>|、【】-]|and|an?|the|und|et|y|e|и|card|と)*""")
 _BETWEEN_NUMBERS = re.compile(r"""(?:[ ,+&'"、|-]|and|an?|und|et|y|e|и|[\])】][ ,]*[\[(【])+""")
-_PAUSE = re.compile(r"[.,;|!?。]| - ")
+_PAUSE = re.compile(r"[.,;|!?。]| - |\((?=\w\w)")
+_ASIDES = re.compile(r"(?:\([^()]*\) ?|\[[^\[\]]*\] ?)+(?=[:?>][ $#>]*$)")  # at a prompt's end
 _AFTER_A_QUESTION = re.compile(r"(?<=\?) +(?=[^\s(\[])|(?<=/[nN][)\]]):? +|(?<=/no[)\]]):? +")
 _LONGEST = 2_000  # characters of a line
 _MOST_REMEMBERED = 250_000  # lines, and shapes
@@ -26,11 +28,12 @@ class SentenceSlot(NamedTuple):
     kind: SlotKind
     before: str  # the sentence's own words since the slot before
     after: str
+    prompt: str = ""  # what it answers, if asides such as "(up to {n})" come between
 
     @property
     def label(self) -> str:
         """The words that lead up to it."""
-        return plain(_PAUSE.split(self.before.rstrip(" ?!.:"))[-1])
+        return plain(_PAUSE.split((self.prompt or self.before).rstrip(" ?!.:"))[-1])
 
     @property
     def sequel(self) -> str:
@@ -105,7 +108,7 @@ class SentenceReader:
     def read(self, lines: Iterable[tuple[int, str]]) -> Iterator[Said]:
         """A line that is only a number or a side answers the question before it."""
         last: Sentence | None = None  # with words, and not yet answered
-        for number, line in lines:
+        for number, line in without_pictures(lines):
             if not (line := line.strip()[:_LONGEST]):
                 continue
             for text in _AFTER_A_QUESTION.split(line) if "?" in line or "/" in line else (line,):
@@ -151,7 +154,8 @@ class SentenceReader:
             else:
                 texts[-1] += _WORD_FOR.get(piece.mark, piece.mark)
         template = "".join(f"{text}{{{kind}}}" for text, kind in zip(texts, kinds)) + texts[-1]
-        slots = tuple(map(SentenceSlot, kinds, texts, texts[1:]))
+        prompts = map(_prompt, accumulate(texts, "{}{{}}{}".format))
+        slots = tuple(map(SentenceSlot, kinds, texts, texts[1:], prompts))
         sentence = Sentence(template, slots, plain(" ".join(texts)), _owners(slots))
         marked = [place for place, mark in enumerate(shape) if mark.startswith("\0")]
         fields = {place: f"{{{number}}}" for number, place in enumerate(marked)}
@@ -186,6 +190,12 @@ def plain(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"\{(suit|time or code)\}|'s\b", "", text)))
 
 
+def _prompt(start: str) -> str:
+    """From the start of a sentence, with {} for each slot, the words before any closing asides."""
+    asides = _ASIDES.search(start)
+    return start[: asides.start()].rpartition("{}")[2] if asides else ""
+
+
 def _with_suits(shape: Sequence[str]) -> list[_Piece]:
     """Each suit joined to its rank, which comes first or last, as fits the line better."""
     pieces = [_Piece(mark, ((place,),) * mark.startswith("\0")) for place, mark in enumerate(shape)]
@@ -193,7 +203,7 @@ def _with_suits(shape: Sequence[str]) -> list[_Piece]:
 
     def rank_of(suit: int, step: int) -> int | None:
         for place in range(suit + step, min(max(suit + 7 * step, -1), len(shape)), step):
-            if shape[place] in (*_RANKS, Mark.SUITED):
+            if shape[place] in (*RANK_MARKS, Mark.SUITED):
                 between = "".join(shape[min(place, suit) + 1 : max(place, suit)])
                 return place if _WITHIN_A_CARD.fullmatch(between) else None
         return None
@@ -212,7 +222,7 @@ def _with_suits(shape: Sequence[str]) -> list[_Piece]:
 
 def _in_runs(pieces: list[_Piece], bare: bool) -> list[_Piece]:
     """Cards with nothing but commas and the like between them are one piece."""
-    cards = {Mark.SUITED, *_RANKS} - (set() if bare else {Mark.NUMBER, Mark.LETTER_T})
+    cards = {Mark.SUITED, *RANK_MARKS} - (set() if bare else {Mark.NUMBER, Mark.LETTER_T})
     parting = _BETWEEN_NUMBERS if bare else _BETWEEN_CARDS
     result: list[_Piece] = []
     last = None  # where in the result the last card is

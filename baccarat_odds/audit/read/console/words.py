@@ -23,7 +23,9 @@ class Mark(StrEnum):
     SIDE = "\0side"
 
 
+RANK_MARKS = (Mark.FACE, Mark.NUMBER, Mark.MAYBE_RANK, Mark.LETTER_T)
 GAP = "\t"  # stands for a space so wide that it parts columns
+FACES = ("A", "J", "Q", "K")
 _OTHER_SUITS = {
     Suit.CLUBS: "tréboles treboles trébol trèfle trefle fiori kreuz paus трефы треф "
     "梅花 草花 クラブ 클로버 클럽",
@@ -64,7 +66,8 @@ _MOST_OUTLINES = 20_000
 
 
 class Vocabulary(dict[str, tuple[str, str]]):
-    """Each word's mark and its plain spelling. `sides` has the log's words for the two sides."""
+    """Each word's mark and its plain spelling. `sides` has the log's words for the two sides,
+    and any of its own for faces."""
 
     def __init__(self, sides: Mapping[str, str]) -> None:
         self._sides = _TIES | dict(sides)
@@ -78,7 +81,10 @@ class Vocabulary(dict[str, tuple[str, str]]):
         self._outline = lru_cache(_MOST_OUTLINES)(self._outline_of)
 
     def words(self, line: str) -> list[tuple[str, str]]:
-        return list(map(self.__getitem__, self._find(_normalised(line))))
+        return list(map(self.__getitem__, self.split(line)))
+
+    def split(self, line: str) -> list[str]:
+        return self._find(_normalised(line))
 
     def outline(self, line: str) -> tuple[tuple[str, ...], list[str]]:
         """A key that lines of one shape share, and the spelling of each word that has a mark.
@@ -115,12 +121,15 @@ class Vocabulary(dict[str, tuple[str, str]]):
         if word == "T":
             return Mark.LETTER_T, word
         if plain in self._sides:
-            return Mark.SIDE, self._sides[plain]
+            meaning = self._sides[plain]
+            return (Mark.FACE if meaning in FACES else Mark.SIDE), meaning
         if plain in _RANKS:
             is_face = word[0].isupper() or (_RANKS[plain] in "JQK" or plain == "ace")
             return (Mark.FACE if is_face else Mark.MAYBE_RANK), _RANKS[plain]
         if plain in _SUITS and (len(word) > 1 or not word.islower()):
             return Mark.SUIT, _SUITS[plain]
+        if not word[0].isalnum() and (pictured := _suit_pictured(word[0])):
+            return Mark.SUIT, pictured
         return (word.lower() if word[0].isalnum() else word[:2]), ""
 
 
@@ -128,6 +137,12 @@ def _normalised(line: str) -> str:
     if not line.isascii():
         line = unicodedata.normalize("NFKC", line).replace("\ufe0f", "").replace("\ufe0e", "")
     return _OBJECT.sub(_as_card, line) if "uit" in line else line
+
+
+def _suit_pictured(sign: str) -> str:
+    """Any sign will do that Unicode names for a suit, as it does ◆ and ❤."""
+    words = unicodedata.name(sign, "").lower().split()
+    return next((_SUITS[word] for word in words if len(word) > 1 and word in SUIT_WORDS), "")
 
 
 def _as_card(found: re.Match[str]) -> str:
