@@ -51,13 +51,24 @@ HeldCards = Annotated[str, option("CARDS", 'Cards that this hand already holds, 
 Given = Annotated[Text, "every --given, as one condition"]
 ShoeIfGiven = Annotated[Shoe | None, "None if no option says what the shoe is"]
 ByOption = Annotated[
-    list[str] | None, option("EXPRESSION", "A row for each value. May be repeated.")
+    list[str] | None,
+    option("EXPRESSION", "Give a row for each value of this, as in player.total. May be repeated."),
 ]
-Seed = Annotated[str, option("S", "The random seed. Default 0.")]
-Chip = Annotated[Text, option("AMOUNT", "Round wins down to this chip, as in 0.25.")]
-BetName = Annotated[Text, typer.Argument(metavar="BET", help="A bet's name.", show_default=False)]
+Seed = Annotated[
+    str, option("S", "The random seed; the same one gives the same figures. Default 0.")
+]
+Chip = Annotated[
+    Text, option("AMOUNT", "Round wins down to a whole number of chips of this size, as in 0.25.")
+]
+_WHERE_LISTED = "`baccarat-odds bets` lists them."
+BetName = Annotated[
+    Text, typer.Argument(metavar="BET", help=f"A bet's name. {_WHERE_LISTED}", show_default=False)
+]
 BetNames = Annotated[
-    list[str] | None, typer.Argument(metavar="[BET]...", help="Bets' names.", show_default=False)
+    list[str] | None,
+    typer.Argument(
+        metavar="[BET]...", help=f"The bets' names. {_WHERE_LISTED}", show_default=False
+    ),
 ]
 
 
@@ -65,13 +76,21 @@ def given_or(text: Text, default: int) -> str | int:
     return default if text is None else text
 
 
-_DecksOption = Annotated[Text, option("N|inf", "A full shoe (usually 8); inf puts cards back.")]
-_TableOption = Annotated[Text, option("big|midi|mini", "Eight, eight and six decks.")]
+_DecksOption = Annotated[
+    Text,
+    option("N|inf", "The number of decks, usually 8. With inf, each card is put back once dealt."),
+]
+_TableOption = Annotated[
+    Text, option("big|midi|mini", "Use this table's shoe: 8 decks for big and midi, 6 for mini.")
+]
 _CountsOption = Annotated[
-    Text, option("N,N,...", "Any shoe: 10 counts by points 0-9, 13 by rank or 52 by card.")
+    Text,
+    option(
+        "N,N,...", "Give the shoe's cards as counts: 10 by points 0-9, 13 by rank or 52 by card."
+    ),
 ]
 _RemoveOption = Annotated[
-    list[str] | None, option("CARDS", 'Cards already seen, as in "5 5 K 9h".')
+    list[str] | None, option("CARDS", 'Take these cards out of the shoe, as in "5 5 K 9h".')
 ]
 
 
@@ -122,7 +141,9 @@ class Shoes(NamedTuple):
 
 
 def _shoes(
-    decks: Annotated[Text, option("N,N,...", "Full shoes, as in 1,6,8,inf. Default 8.")] = None,
+    decks: Annotated[
+        Text, option("N,N,...", "One or more numbers of decks, as in 1,6,8,inf. Usually 8.")
+    ] = None,
     table: _TableOption = None,
     counts: _CountsOption = None,
     remove: _RemoveOption = None,
@@ -132,15 +153,23 @@ def _shoes(
 
 def _rules(
     game: Annotated[
-        Text, option("NAME|FILE.toml", "A game file, or a built-in game. Default punto-banco.")
+        Text,
+        option(
+            "NAME|FILE.toml",
+            "A built-in game, such as ez, or your own game file. Default punto-banco.",
+        ),
     ] = None,
-    commission: Annotated[Text, option("5%", "Taken from Banker wins. Default 5%.")] = None,
-    tie_pays: Annotated[Text, option("PAY", "As in 8 or 9:1. Default 8.")] = None,
+    commission: Annotated[
+        Text, option("5%", "The share taken from a win on Banker. Default 5%.")
+    ] = None,
+    tie_pays: Annotated[Text, option("PAY", "What Tie pays, as in 9 or 9:1. Default 8.")] = None,
     set: Annotated[
-        list[str] | None, option("NAME=VALUE", "A parameter of the game. May be repeated.")
+        list[str] | None,
+        option("NAME=VALUE", "Change a parameter of the game, as in meter=50000. May be repeated."),
     ] = None,
     rules: Annotated[
-        Text, option("FILE.toml", "House rules; the four above override them.")
+        Text,
+        option("FILE.toml", "Read house rules from this file. The four options above override it."),
     ] = None,
 ) -> Rules:
     parameters: dict[str, str] = {}
@@ -155,7 +184,10 @@ def _rules(
 def _given(
     given: Annotated[
         list[str] | None,
-        option("CONDITION", 'What is known of the coup: "player.start == 5". May be repeated.'),
+        option(
+            "CONDITION",
+            'Count only coups that meet this, as in "player.start == 5". May be repeated.',
+        ),
     ] = None,
 ) -> Text:
     if given and len(given) > 1:
@@ -164,13 +196,25 @@ def _given(
 
 
 def _procedure(
-    cut_card: Annotated[str, option("N", "Cards behind the cut card. Default 16.")] = str(
-        _USUAL.cut_card
-    ),
+    cut_card: Annotated[
+        str, option("N", "How many cards lie behind the cut card. Default 16.")
+    ] = str(_USUAL.cut_card),
     last_coup: Annotated[
-        str, option("RULE", "stop, one-more or one-more-unless-first (the default).")
+        str,
+        option(
+            "RULE",
+            "What follows the coup in which the cut card appears: stop, one-more, or "
+            "one-more-unless-first (the default), which stops if the cut card came first.",
+        ),
     ] = _USUAL.last_coup,
-    burn: Annotated[str, option("RULE", "face-value (the default), points or none.")] = _USUAL.burn,
+    burn: Annotated[
+        str,
+        option(
+            "RULE",
+            "How many cards are burned after the first is shown: its face-value (the default) or "
+            "its points. With none, no card is shown or burned.",
+        ),
+    ] = _USUAL.burn,
 ) -> Procedure:
     return Procedure(cut_card=cut_card, last_coup=last_coup, burn=burn)
 
@@ -236,10 +280,16 @@ def _target_and_pay(change: str) -> tuple[str, str]:
 
 
 def _own_bets(
-    bets: Annotated[list[str] | None, option("FILE.toml", "Your own bets.")] = None,
+    bets: Annotated[
+        list[str] | None, option("FILE.toml", "Read your own bets from this file.")
+    ] = None,
     pays: Annotated[
         list[str] | None,
-        option("[BET:LINE=]PAY", "Change one pay: 30, dragon-7=30, 2=23 or lucky-6:2=23."),
+        option(
+            "[BET:LINE=]PAY",
+            "Change a pay, as in 30, or 2=23 for the second line. With several bets, name one: "
+            "dragon-7=30 or lucky-6:2=23.",
+        ),
     ] = None,
 ) -> OwnBets:
     own = [bet for path in bets or () for bet in read_bets(path)]

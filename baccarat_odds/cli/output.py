@@ -47,25 +47,33 @@ class Output(NamedTuple):
 
 def read_output(
     digits: Annotated[
-        Text, option("N", "Decimal places, halves to even. Edges default to 4.")
+        Text, option("N", "Show N decimal places; a half rounds to even. Edges have 4 by default.")
     ] = None,
     format: Annotated[
-        Text, option("FORMAT", "text, markdown, csv, json, html, latex or xlsx.")
+        Text, option("FORMAT", "Write as text, markdown, csv, json, html, latex or xlsx.")
     ] = None,
-    out: Annotated[Text, option("FILE", "Write here; its name gives the default format.")] = None,
+    out: Annotated[
+        Text, option("FILE", "Write to this file. Its name gives the format, unless --format does.")
+    ] = None,
     only: Annotated[
-        Text, option("TABLE", "One table, by its number or words of its title.")
+        Text, option("TABLE", "Print one table. Give its number, or words of its title.")
     ] = None,
     show: Annotated[
-        list[str] | None, option("KEY,KEY", "These columns, by their CSV keys.")
+        list[str] | None, option("KEY,KEY", "Print only these columns, named as in the CSV output.")
     ] = None,
-    figure: Annotated[Text, option("[ROW:]KEY", "One figure alone, as in house_edge.")] = None,
-    out_of: Annotated[Text, option("N", "Count any combinations out of N.")] = None,
-    pays_as: Annotated[Text, option("to|for", "Write any pays as 249:1, or 250 for 1.")] = None,
+    figure: Annotated[
+        Text, option("[ROW:]KEY", "Print one figure alone, as in house_edge or banker:house_edge.")
+    ] = None,
+    out_of: Annotated[Text, option("N", "Show combinations out of a total of N.")] = None,
+    pays_as: Annotated[
+        Text, option("to|for", "Write pays like 249:1 (to), or like 250 for 1 (for).")
+    ] = None,
     caption: Annotated[
-        Text, option("TEXT", "A single table's title; in LaTeX, its caption.")
+        Text, option("TEXT", "Give a single table this title, or in LaTeX this caption.")
     ] = None,
-    label: Annotated[Text, option("KEY", "A single LaTeX table's label, as in tab:odds.")] = None,
+    label: Annotated[
+        Text, option("KEY", "Give a single LaTeX table this label, as in tab:odds.")
+    ] = None,
 ) -> Output:
     path = None if out == "-" else out
     if path is not None:

@@ -37,7 +37,8 @@ def build_app(first_word: str) -> typer.Typer:
         callback=lambda: None,
         help="Exact baccarat odds. With no command it prints the eight-deck odds. Each "
         "command's --help has an example, and --version names the release.",
-        epilog="Exit codes: 0 fine; 1 a check failed; 2 bad input; 3 inconclusive.",
+        epilog="The exit code is 0 on success, 1 if a check failed, 2 for bad input, and 3 if a "
+        "check was inconclusive.",
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,

@@ -25,25 +25,35 @@ def odds(
     own: OwnBets,
     output: Output,
     names: BetNames = None,
-    everything: Annotated[bool, typer.Option("--all", help="The whole catalogue.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Show every bet in the catalogue.")
+    ] = False,
     player: HeldCards = "",
     banker: HeldCards = "",
-    stake: Annotated[Text, option("AMOUNT", "The stake, for --chip.")] = None,
+    stake: Annotated[Text, option("AMOUNT", "The stake whose wins --chip rounds down.")] = None,
     chip: Chip = None,
-    after: Annotated[Text, option('"B T"', "The winners of the first one or two coups.")] = None,
-    rolling: Annotated[Text, option("1.2%", "The rate paid back on rolling chips.")] = None,
+    after: Annotated[
+        Text,
+        option('"B T"', "Give the next coup's odds, after these winners of the first one or two."),
+    ] = None,
+    rolling: Annotated[
+        Text, option("1.2%", "Add the edge on rolling chips, with this share of them paid back.")
+    ] = None,
     given: Given = None,
     by: ByOption = None,
     promo: Annotated[
-        bool, typer.Option("--promo", help="What free bets and other such chips are worth.")
+        bool,
+        typer.Option("--promo", help="Add what free bets and other promotional chips are worth."),
     ] = False,
     every_pay: Annotated[
-        bool, typer.Option("--every-pay", help="A row for each pay of a line that has many.")
+        bool,
+        typer.Option("--every-pay", help="List every pay of a line, even if it has more than ten."),
     ] = False,
 ) -> None:
-    """Each bet's return table and house edge.
+    """Show each bet's house edge and return table.
 
-    By default: the game's own bets, such as banker, player and tie; or the bets in --bets.
+    If you name no bet, it shows those in --bets, or else the game's own, such as banker, player
+    and tie.
     """
     if everything:
         names = [*all_bets(rules), *own.names, *(names or ())]
@@ -76,16 +86,17 @@ def compare(
     output: Output,
     names: BetNames = None,
     pay_table: Annotated[
-        list[str] | None, option("12,20", "A pay for each winning line. May be repeated.")
+        list[str] | None,
+        option("12,20", "Try these pays, one for each winning line, in order. May be repeated."),
     ] = None,
 ) -> None:
-    """Bets, pay tables and decks in one table."""
+    """Compare bets, pay tables and numbers of decks."""
     chosen = own.choose(names or own.names_or_usual(rules), rules)
     output.show(api.compare(chosen, rules=rules, decks=shoes.several(), pay_tables=pay_table or ()))
 
 
 def bets(shoe: Shoe, rules: Rules, own: OwnBets, output: Output, names: BetNames = None) -> None:
-    """The catalogue: rules, pays, edges and sources."""
+    """List the bets, with their rules, pays, edges and sources."""
     chosen = own.choose(names or [*all_bets(rules), *own.names], rules)
     output.show(api.catalogue(shoe, chosen, rules))
 
@@ -96,13 +107,16 @@ def together(
     own: OwnBets,
     output: Output,
     stakes: Annotated[
-        list[str], typer.Argument(metavar="BET=STAKE...", help="As in banker=10 tie=1.")
+        list[str],
+        typer.Argument(
+            metavar="BET=STAKE...", help="Each bet and its stake, as in banker=10 tie=1."
+        ),
     ],
     player: HeldCards = "",
     banker: HeldCards = "",
     chip: Chip = None,
 ) -> None:
-    """The variance of several bets on the same coup."""
+    """Find the edge and variance of several bets on one coup."""
     staked = own.staked(stakes, rules)
     output.show(api.together(staked, shoe, rules, player=player, banker=banker, chip=chip))
 
@@ -112,20 +126,31 @@ def price(
     rules: Rules,
     own: OwnBets,
     output: Output,
-    edge: Annotated[str, option("5%", "The house edge wanted.")],
+    edge: Annotated[str, option("5%", "The house edge that the bet should have.")],
     name: BetName = None,
-    line: Annotated[Text, option("N|LABEL", "The line to price, where several win.")] = None,
+    line: Annotated[
+        Text,
+        option(
+            "N|LABEL", "If several lines win, the one to price, by its number or part of its label."
+        ),
+    ] = None,
     all_lines: Annotated[
-        bool, typer.Option("--all-lines", help="Suggest whole pay tables, in round pays.")
+        bool,
+        typer.Option("--all-lines", help="Suggest round pays for all the winning lines at once."),
     ] = False,
     solve_for: Annotated[
-        Text, typer.Option("--for", metavar="NAME", help="Solve for this parameter of the game.")
+        Text,
+        typer.Option(
+            "--for",
+            metavar="NAME",
+            help="Find this parameter of the game, such as a meter, instead of a pay.",
+        ),
     ] = None,
     given: Given = None,
     player: HeldCards = "",
     banker: HeldCards = "",
 ) -> None:
-    """The pay, or the parameter, that gives a wanted edge."""
+    """Find the pay, or the parameter, that gives a chosen edge."""
     bet = own.one(name, rules)
     options: dict[str, Any] = {"line": line, "all_lines": all_lines, "given": given}
     options["solve_for"] = solve_for
@@ -133,7 +158,7 @@ def price(
 
 
 def formula(rules: Rules, own: OwnBets, output: Output, name: BetName = None) -> None:
-    """A bet's edge in closed form, in the decks d."""
+    """Give a bet's edge as a formula in the number of decks, d."""
     output.show(api.formula(own.one(name, rules), rules))
 
 

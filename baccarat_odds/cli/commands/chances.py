@@ -20,14 +20,21 @@ def chance(
     rules: Rules,
     output: Output,
     condition: Annotated[
-        Text, typer.Argument(metavar="[CONDITION]", help='As in "tie and cards == 6".')
+        Text,
+        typer.Argument(metavar="[CONDITION]", help='What must happen, as in "tie and cards == 6".'),
     ] = None,
     given: Given = None,
     by: ByOption = None,
-    coups: Annotated[Text, option("N", "Give how often it happens in so many coups.")] = None,
+    coups: Annotated[Text, option("N", "Show how often it happens in N coups.")] = None,
     player: HeldCards = "",
     banker: HeldCards = "",
 ) -> None:
-    """The chance of any condition, in one coup or in many."""
+    """Find the chance of anything, in one coup or in many.
+
+    A condition is spelt like Python. It may use tie, margin and cards; a hand's player.wins,
+    player.total, player.start, player.size, player.natural and player.pair; and a card's
+    player[0].points, player[0].rank and player[0].suit. For the other hand, write banker. The
+    manual's page on bets has the full list.
+    """
     options: dict[str, Any] = {"given": given, "by": by or (), "player": player, "banker": banker}
     output.show(api.chance(condition, shoe, rules, coups=coups, **options))

@@ -33,15 +33,16 @@ def report(
     names: BetNames = None,
     title: Annotated[Text, option("TEXT", "The report's title.")] = None,
     author: Annotated[Text, option("TEXT", "Who prepared it.")] = None,
-    date: Annotated[Text, option("TEXT", "Its date, as it should be printed.")] = None,
+    date: Annotated[Text, option("TEXT", "The report's date, as it should be printed.")] = None,
     countability: Annotated[
-        bool, typer.Option("--countability", help="Add what counting cards wins; simulated.")
+        bool,
+        typer.Option("--countability", help="Add a simulation of what a card counter can win."),
     ] = False,
 ) -> None:
-    """A game's whole math report, as one HTML file.
+    """Write a game's whole math report, as one HTML file.
 
-    It covers the game's bets, any bets named, and those in --bets. With several decks,
-    it is on the first, and its summary compares them all.
+    It covers the game's bets, any bets that you name, and those in --bets. If you give several
+    numbers of decks, the report is about the first, and its summary compares them all.
     """
     is_page = not View.read(**output.view).is_partial
     if is_page:
@@ -62,7 +63,7 @@ def report(
 
 
 def calculator(shoe: Shoe, rules: Rules, own: OwnBets, output: Output) -> None:
-    """An exact calculator for the browser, as one HTML file.
+    """Write an exact calculator for the browser, as one HTML file.
 
     It has the catalogue and the bets in --bets, and starts from this shoe and these rules.
     """
@@ -74,12 +75,13 @@ def calculator(shoe: Shoe, rules: Rules, own: OwnBets, output: Output) -> None:
 
 
 def tables(
-    out: Annotated[str, option("DIR", "The folder. Default tables.")] = "tables",
+    out: Annotated[str, option("DIR", "The folder for the files. Default tables.")] = "tables",
     check: Annotated[
-        bool, typer.Option("--check", help="Write nothing; exit 1 on any difference.")
+        bool,
+        typer.Option("--check", help="Write nothing, and exit 1 if a file is missing or differs."),
     ] = False,
 ) -> None:
-    """Write the published tables, or check them."""
+    """Write the usual set of odds tables, or check it."""
     if check:
         stale = api.check_tables(out)
         lines = [f"Differs: {path}" for path in stale] or [f"The tables in {out} are right."]
@@ -96,13 +98,14 @@ def fill(
         list[str], typer.Argument(metavar="FILE...", help="Markdown, HTML or LaTeX files.")
     ],
     check: Annotated[
-        bool, typer.Option("--check", help="Write nothing; exit 1 if a file is stale.")
+        bool, typer.Option("--check", help="Write nothing, and exit 1 if a file is out of date.")
     ] = False,
 ) -> None:
     """Keep the tables and figures in your own documents true.
 
-    It rewrites what lies between a pair of markers with the output of the first one's command,
-    and touches nothing else. In LaTeX the markers are % comment lines.
+    Put a pair of markers in your document, as below, with a command in the first. That command's
+    output replaces whatever lies between the two, and nothing else is touched. In LaTeX, the
+    markers are % comment lines.
 
     \b
     <!-- baccarat-odds odds banker --figure house_edge -->1.0579%<!-- /baccarat-odds -->
@@ -120,17 +123,24 @@ def proofread(
     own: OwnBets,
     output: Output,
     files: Annotated[
-        str, typer.Argument(metavar="FILE", help="The published table; - is standard input.")
+        str,
+        typer.Argument(
+            metavar="FILE", help="The file that holds the table, or - for standard input."
+        ),
     ],
     name: BetName = None,
     part: Annotated[
-        Text, option("TABLE", "Which of the file's tables, by its number or words of its title.")
+        Text,
+        option(
+            "TABLE",
+            "If the file has several tables, check this one. Give its number or title words.",
+        ),
     ] = None,
 ) -> None:
     """Check a published return table, figure by figure.
 
-    Reads pasted text, Markdown, HTML, LaTeX, CSV and xlsx. Exits 0 if every figure is right or
-    only rounded another way, 1 if one is wrong, and 3 if one could not be matched.
+    It reads pasted text, Markdown, HTML, LaTeX, CSV and xlsx. It exits 0 if every figure is right
+    or only rounded another way, 1 if one is wrong, and 3 if one could not be matched.
     """
     result = api.proofread(files, own.one(name, rules), shoe, rules, part=part)
     output.show(result)

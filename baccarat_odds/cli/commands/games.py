@@ -17,7 +17,13 @@ from ..output import Output
 from ..process import say, show
 from ..spelling import Text, option
 
-TellsApart = Annotated[str, option("total|cards", "What this side tells apart. Default cards.")]
+TellsApart = Annotated[
+    str,
+    option(
+        "total|cards",
+        "What this side may choose by: its total alone, or its two cards (the default).",
+    ),
+]
 
 
 def games(
@@ -27,7 +33,7 @@ def games(
         Text, typer.Argument(metavar="[NAME]", help="Print this game's file.", show_default=False)
     ] = None,
 ) -> None:
-    """The built-in games, or one's file to copy and edit."""
+    """List the built-in games, or print one's file to edit."""
     if name is None:
         return output.show(api.games(shoe=shoe))
     if output.format is not None or shoe is not None:
@@ -39,7 +45,7 @@ def games(
 
 
 def rules(rules: Rules, output: Output) -> None:
-    """The drawing rules in force, as a table."""
+    """Show the drawing rules in force, as a table."""
     output.show(api.drawing_rules(rules))
 
 
@@ -48,9 +54,11 @@ def chemin_de_fer(
     output: Output,
     player_uses: TellsApart = "cards",
     banker_uses: TellsApart = "cards",
-    commission: Annotated[str, option("5%", "Taken from Banker's wins. Default none.")] = "0",
+    commission: Annotated[
+        str, option("5%", "The share taken from Banker's wins. Default none.")
+    ] = "0",
 ) -> None:
-    """Optimal play and the value of chemin de fer."""
+    """Find the best play in chemin de fer, and the game's value."""
     output.show(
         api.chemin_de_fer(
             shoe, player_uses=player_uses, banker_uses=banker_uses, commission=commission
@@ -62,10 +70,10 @@ def banque(
     shoe: Shoe,
     output: Output,
     split: Annotated[
-        str, option("1/2", "The first hand's share of the stake. Default 1/2.")
+        str, option("1/2", "The share of the stake on the first Player hand. Default 1/2.")
     ] = "1/2",
 ) -> None:
-    """Optimal play and the value of baccarat banque."""
+    """Find the best play in baccarat banque, and the game's value."""
     output.show(api.banque(shoe, split=split))
 
 

@@ -26,30 +26,57 @@ def session(
     output: Output,
     entries: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[BET[=STAKE]]...", help="Default banker=1.", show_default=False),
+        typer.Argument(
+            metavar="[BET[=STAKE]]...",
+            help="The bets to make on each coup, with their stakes. Default banker=1.",
+            show_default=False,
+        ),
     ] = None,
-    coups: Annotated[Text, option("N", "The most coups to play.")] = None,
-    bankroll: Annotated[Text, option("AMOUNT", "Stop when it cannot cover the stake.")] = None,
-    goal: Annotated[Text, option("AMOUNT", "Stop once this far ahead, as in 500 or 50%.")] = None,
+    coups: Annotated[Text, option("N", "Play at most N coups.")] = None,
+    bankroll: Annotated[
+        Text,
+        option("AMOUNT", "Start with this much, and stop when it cannot cover the next stake."),
+    ] = None,
+    goal: Annotated[
+        Text, option("AMOUNT", "Stop once this far ahead, as in 500, or 50% of the bankroll.")
+    ] = None,
     stakes: Annotated[
-        Text, option("1,2,4", "A ladder of multiples of the bet, with --step-on.")
+        Text, option("1,2,4", "Climb this ladder of multiples of the stake. It needs --step-on.")
     ] = None,
-    step_on: Annotated[Text, option("loss|win", "The result that steps up the ladder.")] = None,
-    system: Annotated[Text, option("NAME", f"{listed(NAMED, 'or')}.")] = None,
-    select: Annotated[Text, option("NAME", f"Pick the side: {listed(SELECTIONS, 'or')}.")] = None,
+    step_on: Annotated[
+        Text,
+        option("loss|win", "Whether a loss or a win climbs the ladder. The other starts it again."),
+    ] = None,
+    system: Annotated[
+        Text, option("NAME", f"Vary the stake by a system: {listed(NAMED, 'or')}.")
+    ] = None,
+    select: Annotated[
+        Text, option("NAME", f"Pick the side by the earlier winners: {listed(SELECTIONS, 'or')}.")
+    ] = None,
     limit: Annotated[Text, option("AMOUNT", "The most that may be staked on a coup.")] = None,
     at_limit: Annotated[
-        str, option("RULE", "What a system does there: restart (the default), stay or stop.")
+        str, option("RULE", "What a system does at the limit: restart (the default), stay or stop.")
     ] = "restart",
     all_in: Annotated[
-        bool, typer.Option("--all-in", help="Bet what is left when it cannot cover the stake.")
+        bool,
+        typer.Option(
+            "--all-in", help="When the bankroll cannot cover the stake, bet what is left."
+        ),
     ] = False,
-    result: Annotated[Text, option("AMOUNT", "Give the chance of this result or better.")] = None,
-    rebate: Annotated[Text, option("10%", "The share of a session's loss paid back.")] = None,
-    simulate: Annotated[Text, option("N", "Play N sessions on real, shuffled shoes.")] = None,
+    result: Annotated[
+        Text, option("AMOUNT", "Add the chance of ending with this net result or better.")
+    ] = None,
+    rebate: Annotated[
+        Text, option("10%", "The share of a session's loss that is paid back.")
+    ] = None,
+    simulate: Annotated[Text, option("N", "Simulate N sessions on real, shuffled shoes.")] = None,
     seed: Seed = "0",
 ) -> None:
-    """The net result of many coups: ruin, goals and systems."""
+    """See how a session may end, with a bankroll, goal or system.
+
+    It needs --coups, unless you give both --bankroll and --goal. The burn, the cut card and the
+    last coup matter only with --simulate.
+    """
     found = api.session(
         own.staked(entries or own.names or ["banker"], rules),
         shoe,
@@ -78,16 +105,29 @@ def streaks(
     rules: Rules,
     output: Output,
     side: Annotated[
-        str, option("SIDE", "Whose runs: banker (the default), player, tie, either or chop.")
+        str,
+        option(
+            "SIDE",
+            "Count the runs of banker (the default), player, tie or either. "
+            "With chop, count runs of alternating winners.",
+        ),
     ] = "banker",
-    pattern: Annotated[Text, option("BBPP", "Count this pattern of winners instead.")] = None,
+    pattern: Annotated[
+        Text, option("BBPP", "Count this pattern of winners instead of runs.")
+    ] = None,
     length: Annotated[Text, option("N", "Count runs of this length or more. Default 6.")] = None,
-    coups: Annotated[Text, option("N", "The coups dealt, ties included. Default 80.")] = None,
-    decisions: Annotated[Text, option("N", "In place of --coups: those that are not ties.")] = None,
-    ties: Annotated[str, option("ignore|break", "What a tie does. Default ignore.")] = "ignore",
-    pays: Annotated[Text, option("4=10,5=15", "Price a bet on the next run.")] = None,
+    coups: Annotated[Text, option("N", "Deal N coups, ties included. Default 80.")] = None,
+    decisions: Annotated[
+        Text, option("N", "Deal N coups that are not ties, in place of --coups.")
+    ] = None,
+    ties: Annotated[
+        str, option("ignore|break", "Whether a tie is ignored (the default), or breaks a run.")
+    ] = "ignore",
+    pays: Annotated[
+        Text, option("4=10,5=15", "Price a bet on the next run, with this pay for each length.")
+    ] = None,
 ) -> None:
-    """The chances of runs, chops and patterns; streak bets."""
+    """Find the chances of runs and patterns, or price a streak bet."""
     road: dict[str, Any] = {"coups": coups, "decisions": decisions, "ties": ties}
     output.show(api.streaks(side, shoe, rules, length=length, pattern=pattern, pays=pays, **road))
 

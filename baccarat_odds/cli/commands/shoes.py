@@ -17,7 +17,7 @@ from ..spelling import Text, option
 
 
 def removal(shoe: Shoe, rules: Rules, own: OwnBets, output: Output, name: BetName = None) -> None:
-    """The effect of removing one card of each kind."""
+    """Show how removing each card changes a bet's edge."""
     output.show(api.removal(own.one(name, rules), shoe, rules))
 
 
@@ -30,20 +30,32 @@ def count(
     name: BetName = None,
     tags: Annotated[
         Text,
-        option("4-7=-1,8-9=2", "Tags by label, or a list by points 0-9. With none: perfect play."),
+        option(
+            "4-7=-1,8-9=2",
+            "What each card adds to the count. Name the ranks, or list ten numbers for points 0-9.",
+        ),
     ] = None,
-    trigger: Annotated[Text, option("N|best", "Bet at or above this true count.")] = None,
+    trigger: Annotated[
+        Text, option("N|best", "Bet at or above this true count. With best, it is found for you.")
+    ] = None,
     running: Annotated[
-        bool, typer.Option("--running", help="The trigger is a running count instead.")
+        bool,
+        typer.Option(
+            "--running", help="Compare the trigger with the running count, not the true count."
+        ),
     ] = False,
     start: Annotated[Text, option("N", "Where a running count starts. Default 0.")] = None,
-    shoes: Annotated[Text, option("N", "Shoes to simulate. Default 10,000.")] = None,
+    shoes: Annotated[Text, option("N", "How many shoes to simulate. Default 10,000.")] = None,
     by_depth: Annotated[
-        bool, typer.Option("--by-depth", help="Show the curve through the shoe.")
+        bool, typer.Option("--by-depth", help="Show how the figures change through the shoe.")
     ] = False,
     seed: Seed = "0",
 ) -> None:
-    """How far counting cards beats a bet."""
+    """Simulate what a card counter can win from a bet.
+
+    To test a count of your own, give --tags and --trigger. Without them, it shows what perfect
+    play wins, and suggests a count.
+    """
     from ...shoe.counting.count import DEFAULT_SHOES
 
     bet, size = own.one(name, rules), given_or(shoes, DEFAULT_SHOES)
@@ -57,10 +69,10 @@ def shoe(
     rules: Rules,
     procedure: Procedure,
     output: Output,
-    shoes: Annotated[Text, option("N", "Shoes to simulate. Default 100,000.")] = None,
+    shoes: Annotated[Text, option("N", "How many shoes to simulate. Default 100,000.")] = None,
     seed: Seed = "0",
 ) -> None:
-    """The burn, the cut card and coups per shoe."""
+    """Show coups per shoe, and what the burn and cut card do."""
     from ...shoe.cut_card import DEFAULT_SHOES
 
     size = given_or(shoes, DEFAULT_SHOES)

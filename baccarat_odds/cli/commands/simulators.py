@@ -41,18 +41,27 @@ def check_dealer(
     output: Output,
     command: Annotated[
         list[str] | None,
-        typer.Argument(metavar="-- COMMAND...", help="The dealer to run.", show_default=False),
+        typer.Argument(
+            metavar="-- COMMAND...", help="The command that runs your dealer.", show_default=False
+        ),
     ] = None,
     answers: Annotated[
-        Text, option("FILE", "In place of a command: its answers to `vectors --ranks`.")
+        Text,
+        option(
+            "FILE",
+            "Run no command, and read the dealer's answers to `vectors --ranks` from this file.",
+        ),
     ] = None,
-    timeout: Annotated[str, option("SECONDS", "How long it may be silent. Default 30.")] = "30",
+    timeout: Annotated[
+        str, option("SECONDS", "Give up if the dealer is silent for this long. Default 30.")
+    ] = "30",
 ) -> None:
-    """Prove a dealer in any language, on a million cases.
+    """Prove that a program deals correctly, on a million cases.
 
-    The dealer gets one case a line on standard input: six cards in dealing order, such as
-    `Kh 3c 10d 9s 2c 7d`. It answers one line a case, as CSV with a header or as JSON Lines, with
-    any of player_cards, banker_cards, player_total, banker_total and winner.
+    The dealer may be in any language. Each line of its standard input is one case: six cards in
+    dealing order, such as `Kh 3c 10d 9s 2c 7d`. It must answer each case with one line, as CSV with
+    a header or as JSON Lines. The answer may have any of player_cards, banker_cards, player_total,
+    banker_total and winner.
     """
     if bool(command) == (answers is not None):
         raise InputError(
@@ -70,46 +79,76 @@ def validate(
     output: Output,
     files: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[FILE]...", help="Logs; - is standard input.", show_default=False),
+        typer.Argument(
+            metavar="[FILE]...",
+            help="The logs to check, or - for standard input.",
+            show_default=False,
+        ),
     ] = None,
-    banker_wins: Annotated[Text, option("N", "A bare count, in place of a file.")] = None,
-    player_wins: Annotated[Text, option("N", "A bare count, in place of a file.")] = None,
-    ties: Annotated[Text, option("N", "A bare count, in place of a file.")] = None,
+    banker_wins: Annotated[
+        Text, option("N", "How often Banker won, if you have counts and no file.")
+    ] = None,
+    player_wins: Annotated[
+        Text, option("N", "How often Player won, if you have counts and no file.")
+    ] = None,
+    ties: Annotated[
+        Text, option("N", "How many ties there were, if you have counts and no file.")
+    ] = None,
     columns: Annotated[
         list[str] | None,
         option(
             "ROLES",
-            "A role for each column (_,player_cards,banker_cards,winner), or for some "
-            "(winner=Result,shoe=). Others: player_total, player_1 to banker_3, card_1 to card_6, "
-            "cards, road, bet, stake, payout, balance, banker_wins, player_wins, ties.",
+            "Say what the columns hold. List a role for each, with _ to skip one, as in "
+            "_,player_cards,banker_cards,winner. Or name some, as in winner=Result,shoe= where no "
+            "column is the shoe. Other roles include player_total, player_1 to banker_3, card_1 to "
+            "card_6, cards, road, bet, stake, payout, balance, banker_wins, player_wins and ties.",
         ),
     ] = None,
     labels: Annotated[
-        list[str] | None, option("PAIRS", "What values mean: 0=player,1=banker,2=tie.")
+        list[str] | None,
+        option("PAIRS", "Say what the log's values mean, as in 0=player,1=banker,2=tie."),
     ] = None,
     ignore: Annotated[
-        list[str] | None, option("NAME", "Leave out a column, a part or a bet.")
+        list[str] | None, option("NAME", "Leave this column, part or bet out of the check.")
     ] = None,
-    part: Annotated[Text, option("NAME", "The sheet, JSON path, table or member to read.")] = None,
+    part: Annotated[
+        Text, option("NAME", "Read this sheet, JSON path, table or member of an archive.")
+    ] = None,
     pattern: Annotated[
-        Text, option("REGEX", r"Each match is a coup, as in (?P<winner>\w+) wins.")
+        Text,
+        option(
+            "REGEX",
+            r"Read text by this pattern, one coup for each match, as in (?P<winner>\w+) wins.",
+        ),
     ] = None,
-    layout: Annotated[Text, option("FILE.toml", "Read the log just so, with no guessing.")] = None,
-    save_layout: Annotated[Text, option("FILE.toml", "Write how the log was read.")] = None,
+    layout: Annotated[
+        Text, option("FILE.toml", "Read the log as this saved layout says, with no guessing.")
+    ] = None,
+    save_layout: Annotated[
+        Text, option("FILE.toml", "Save how the log was read, to use later with --layout.")
+    ] = None,
     save_rules: Annotated[
-        Text, option("FILE.toml", "Write the draws that the log follows.")
+        Text, option("FILE.toml", "Save the drawing rules that the log follows, as a rules file.")
     ] = None,
     chip: Chip = None,
-    coups: Annotated[Text, option("N", "The sample's size, for a log of shares.")] = None,
-    no_ties: Annotated[bool, typer.Option("--no-ties", help="The log leaves ties out.")] = False,
-    alpha: Annotated[str, option("P", "The chance of a false alarm. Default 0.001.")] = "0.001",
-    min_coups: Annotated[str, option("N", "The fewest coups that can pass. Default 200.")] = "200",
+    coups: Annotated[
+        Text, option("N", "How many coups were dealt, if the log gives only shares.")
+    ] = None,
+    no_ties: Annotated[
+        bool, typer.Option("--no-ties", help="Say that the log leaves its ties out.")
+    ] = False,
+    alpha: Annotated[
+        str, option("P", "The chance of wrongly failing a correct log. Default 0.001.")
+    ] = "0.001",
+    min_coups: Annotated[
+        str, option("N", "A log with fewer coups cannot pass. Default 200.")
+    ] = "200",
 ) -> None:
-    """Whether a simulator's output is right, and if not, why.
+    """Check a simulator's output, and say why it is wrong if it is.
 
-    Reads CSV, xlsx, JSON, SQLite, Parquet, console output, roads and summaries as they are, packed
-    or not. Exits 0 if consistent, 1 if inconsistent, and 3 if there is too little to judge or part
-    of the log could not be checked.
+    It reads CSV, xlsx, JSON, SQLite, Parquet, console output, roads and summaries as they are,
+    compressed or not. It exits 0 if the log is consistent with the rules, 1 if it is not, and 3 if
+    there is too little to judge or part of the log could not be checked.
     """
     given = {"banker_wins": banker_wins, "player_wins": player_wins, "ties": ties}
     counts = {name: count for name, count in given.items() if count is not None}
@@ -152,10 +191,13 @@ def vectors(
     rules: Rules,
     output: Output,
     ranks: Annotated[
-        bool, typer.Option("--ranks", help="The million cases of check-dealer, one a line.")
+        bool,
+        typer.Option(
+            "--ranks", help="Write check-dealer's million cases instead, one on each line."
+        ),
     ] = False,
 ) -> None:
-    """Test cases for a simulator in any language, as CSV."""
+    """Write test cases for a simulator in any language, as CSV."""
     output.show(api.vectors(rules, ranks=ranks), default="text" if ranks else "csv")
 
 
@@ -163,12 +205,12 @@ def deal(
     shoe: Shoe,
     rules: Rules,
     procedure: Procedure,
-    coups: Annotated[str, option("N", "Coups to deal. Default 1,000.")] = "1000",
+    coups: Annotated[str, option("N", "How many coups to deal. Default 1,000.")] = "1000",
     seed: Seed = "0",
-    out: Annotated[Text, option("FILE", "Write here.")] = None,
+    out: Annotated[Text, option("FILE", "Write the log to this file.")] = None,
     format: Annotated[str, typer.Option(hidden=True)] = "csv",
 ) -> None:
-    """A correct reference log, as CSV."""
+    """Deal coups by the rules, and write their log as CSV."""
     choose(format, ["csv"], "format for a log")
     dealt = api.deal(coups, shoe, rules, procedure, seed=seed)
     suffix = Path(out or "").suffix.lower()
