@@ -18,6 +18,7 @@ import baccarat_odds as bo
 from baccarat_odds.cli import main
 
 LOGS = Path(__file__).parent / "logs"
+PUBLISHED = Path(__file__).parent.parent / "examples" / "published.txt"
 
 RESULTS = {
     "odds": lambda: bo.odds(),
@@ -55,6 +56,13 @@ RESULTS = {
     "streaks": lambda: bo.streaks(coups=8),
     "streak bet": lambda: bo.streaks(pays="4=10"),
     "calculator": lambda: bo.calculator(),
+    "games": lambda: bo.games(),
+    "odds with a fee": lambda: bo.odds("player", game="lightning", promo=True),
+    "a parameter's value": lambda: bo.price("banker", "2%", solve_for="commission"),
+    "how often": lambda: bo.chance("tie", coups=5),
+    "pattern": lambda: bo.streaks(pattern="BP", decisions=5),
+    "simulated session": lambda: bo.session(coups=5, select="follow", simulate=100),
+    "proofread": lambda: bo.proofread(PUBLISHED, bo.catalogue()["lucky-6"].with_pay(23, line=2)),
 }
 VALUES = {
     "Shoe": lambda: bo.Shoe(),
@@ -76,6 +84,11 @@ VALUES = {
     "a suspect": lambda: RESULTS["validate"]().suspects[0],
     "a check": lambda: RESULTS["validate"]().checks[0],
     "an unseen fault": lambda: RESULTS["validate, passing"]().unseen_faults[0],
+    "a wrong cell": lambda: RESULTS["check_dealer"]().wrong_cells[0],
+    "promotional chips": lambda: bo.odds()["player"].promo,
+    "a bounded figure": lambda: RESULTS["long session"]().ahead,
+    "a marked figure": lambda: RESULTS["proofread"]().figures[0],
+    "a changed pay": lambda: RESULTS["proofread"]().changed_pays[0],
 }
 EXITS = [
     "odds",

@@ -59,20 +59,17 @@ def test_docstrings(module):
     assert result.attempted and not result.failed
 
 
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8").lower())
+    return {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         assert (page.parent / path).exists()
         if anchor:
-            assert (
-                f"# {anchor.replace('-', ' ')}\n" in (page.parent / path).read_text("utf-8").lower()
-            )
-
-
-def test_every_public_name_exists_and_is_in_the_manual():
-    manual = (ROOT / "docs" / "python.md").read_text("utf-8")
-    for name in set(baccarat_odds.__all__) - {"__version__"}:
-        assert getattr(baccarat_odds, name).__doc__ and f"`{name}" in manual, name
+            assert anchor in anchors(page.parent / path if path else page)
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -17,9 +17,12 @@ class _FindingFields(NamedTuple):
 
 
 class Finding(_FindingFields):
-    """One cause of a failed check. `count` of `out_of` coups show it, where that can be said.
+    """One cause of a failed check.
 
-    `cause` is a code for programs. It stands outside the tuple, which has always had five items.
+    - `check`, `message`: the check that failed, and what it found.
+    - `count`, `out_of`: how many coups show it, of how many that could, where that can be said.
+    - `steady`: whether it is an error in the rules and not a slip, or None if there is no telling.
+    - `cause`: a code for programs. It is not one of the tuple's five items.
     """
 
     cause: str = ""
@@ -43,6 +46,13 @@ class Finding(_FindingFields):
 
 
 class Checked(NamedTuple):
+    """One check of a log.
+
+    - `name`, `status`: the check, and whether it "passed", "failed" or was "not run".
+    - `detail`: what it covered, or why it was not run.
+    - `p_value`: that of a statistical test, and else None.
+    """
+
     name: str
     status: Status
     detail: str
@@ -50,7 +60,11 @@ class Checked(NamedTuple):
 
 
 class Suspect(NamedTuple):
-    """A known fault that fits. `p_value` is how well the counts fit it: the higher the better."""
+    """A known fault that fits the log.
+
+    - `name`, `description`, `evidence`: the fault, and what points to it.
+    - `p_value`: how well the counts fit it. The higher it is, the better they do.
+    """
 
     name: str
     description: str
@@ -59,7 +73,11 @@ class Suspect(NamedTuple):
 
 
 class Unseen(NamedTuple):
-    """A known fault that this sample could miss. `coups_needed` is None if no number would do."""
+    """A known fault that this sample could miss.
+
+    - `name`, `description`: the fault.
+    - `coups_needed`: the coups that would show it, or None if no number would.
+    """
 
     name: str
     description: str

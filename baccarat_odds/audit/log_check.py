@@ -59,10 +59,25 @@ def validate(
 ) -> Validation:
     """Replay a log against the rules, settle its bets, and test it against the exact odds.
 
-    `log` is a path, a list of paths, an open file, a DataFrame, a list of records, or counts such
-    as {"banker": 4586, "player": 4462, "tie": 952}. `alpha` is the chance of a false alarm, over
-    all tests together. `bets` are the house's own, or the catalogue's with other pays.
-    docs/logs.md has the arguments that say how to read a log.
+    - `log`: a path, a list of paths, an open file, a DataFrame, a list of records, or counts such
+      as {"banker": 4586, "player": 4462, "tie": 952}.
+    - `alpha`: the chance of a false alarm, over all the tests together.
+    - `min_coups`: the fewest coups that can pass.
+    - `bets`: the house's own bets, or the catalogue's with other pays.
+    - `chip`: wins are rounded down to whole chips of this size.
+    - `no_ties`: whether the log leaves ties out.
+    - `coups`: the size of the sample, for a log that gives only shares.
+    - `save_rules`: a path at which to write the draws that the log follows.
+
+    A log is usually read with no help. These say how to read one that is not:
+
+    - `columns`: the role of each column, or of some, as in {"winner": "Result"}.
+    - `labels`: what values mean, as in {0: "player", 1: "banker", 2: "tie"}.
+    - `ignore`: columns, parts or bets to leave out.
+    - `part`: the sheet, JSON path, table or archive member to read.
+    - `pattern`: a regular expression, each match of which is a coup.
+    - `save_layout`, `layout`: a path at which to write how the log was read, and one from which to
+      read it just so.
     """
     assumed = Assumptions.of(shoe, rules)
     book = Book(assumed.rules, listed_bets(bets, assumed.rules))

@@ -20,7 +20,11 @@ _MOST_NAMED = 20  # unused columns
 
 
 class NotChecked(NamedTuple):
-    """Something that looked like evidence. Ignoring `name` leaves it out on purpose."""
+    """Something that looked like evidence, and was not checked.
+
+    - `name`: what to ignore, to leave it out on purpose.
+    - `message`: what it is, and how to have it read.
+    """
 
     name: str
     message: str
@@ -28,11 +32,18 @@ class NotChecked(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Validation(Verdict):
-    """The verdict on a log, with what it rests on.
+    """The verdict on a log. It has the attributes of a `Verdict` too.
 
-    `illegal_coups` counts rows whose cards, totals or winner contradict the rules or each other.
-    `other_readings` are ways to read the log under which every coup would be legal.
-    `unread` is what looked like evidence and was not checked; with any, the log cannot pass.
+    - `coups`, `counts`: the coups that were read, and how many each side won.
+    - `illegal_coups`: how many have cards, totals or a winner that contradict the rules or each
+      other.
+    - `checks`: a `Checked` for each check, whether or not it could be run.
+    - `suspects`: a `Suspect` for each known fault that fits.
+    - `unseen_faults`: an `Unseen` for each known fault that this sample could miss.
+    - `unread`: a `NotChecked` for whatever looked like evidence and was not checked. With any, the
+      log cannot pass.
+    - `other_readings`: ways to read the log under which every coup would be legal.
+    - `plot()`: a chart of the winners' shares against the exact ones.
     """
 
     coups: int

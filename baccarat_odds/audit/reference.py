@@ -28,7 +28,12 @@ MAX_COUPS = 10**12
 
 
 class DealtCoup(NamedTuple):
-    """A row of the reference log. Cards are text such as "Kh 4d", in the order dealt."""
+    """A row of the reference log.
+
+    - `shoe`, `coup`: the number of the shoe, and of the coup.
+    - `player_cards`, `banker_cards`: text such as "Kh 4d", in the order dealt.
+    - `player_total`, `banker_total`, `winner`: how it ends.
+    """
 
     shoe: int
     coup: int
@@ -53,9 +58,10 @@ def deal(
     seed: Whole = 0,
     **keywords: Unpack[DealingKeywords],
 ) -> Iterator[DealtCoup]:
-    """Stream correct coups, dealt by the casino's procedure, as rows for a DataFrame or a file.
+    """Correct coups, dealt by the casino's procedure, as rows for a DataFrame or a file.
 
-    A seed always gives the same coups, and asking for more only adds to them.
+    - `coups`: how many to deal. Asking for more only adds to the same ones.
+    - `seed`: the random seed, which always gives the same coups.
     """
     assumed = Assumptions.of(shoe, rules)
     count = whole(coups, "the number of coups", 1, MAX_COUPS)
@@ -146,7 +152,8 @@ def vectors(
     """Test cases that cover every cell of the drawing table, for a simulator in any language.
 
     Each has six cards' points in dealing order, and the hands, totals and winner that they give.
-    With `ranks`, they are the million cases of `check_dealer`, with ranks and suits.
+
+    - `ranks`: whether to give the million cases of `check_dealer` instead, with ranks and suits.
     """
     rules = rules_or_default(rules)
     check_all_cards_are_dealt(rules)

@@ -15,7 +15,16 @@ Ruling = Literal["consistent", "inconsistent", "inconclusive"]
 
 @dataclass(frozen=True, repr=False)
 class Verdict(Result):
-    """`verdict` is "consistent", "inconsistent" or "inconclusive"."""
+    """What the checks of a log and of a dealer both give.
+
+    - `verdict`: "consistent", "inconsistent" or "inconclusive".
+    - `findings`: a `Finding` for each cause of a failed check.
+    - `learned_rules`: the draws that were really followed, or None if no draw was at fault.
+    - `edges_as_dealt`: the main bets' exact edges under those rules. It is empty unless steady
+      faults explain every illegal coup.
+    - `assert_consistent()`: for a test suite. It raises AssertionError, with the whole report,
+      unless the verdict is "consistent".
+    """
 
     verdict: Ruling
     findings: tuple[Finding, ...]

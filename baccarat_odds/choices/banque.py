@@ -33,10 +33,15 @@ _COLUMNS = {str(points): str(points) for points in POINTS} | {"st": "St", "nat":
 
 @dataclass(frozen=True, repr=False)
 class Banque(Solution):
-    """`player_strategy` has the chance of each plan for 5, picked by a coin that Banker cannot see.
+    """Optimal play in baccarat banque.
 
-    `banker_strategy` has the chance of drawing, keyed by his total and what he sees of the first
-    and second hands: "stood", "natural", or the third card's points from "0" to "9".
+    - `value`: the Players' expectation per unit staked.
+    - `split`: the share of the stake on the first hand.
+    - `player_strategy`: the chance of each plan for 5, picked by a coin that Banker cannot see.
+    - `banker_strategy`: the chance of drawing, by Banker's total and what he sees of the first and
+      second hands. That is "stood", "natural", or the third card's points from "0" to "9".
+    - `habits`: the value of each fixed way to play 5, against Banker's best reply to it.
+    - `plot(total)`: a chart of Banker's strategy on one total.
     """
 
     split: Fraction
@@ -105,7 +110,7 @@ def banque(
 ) -> Banque:
     """Optimal play and the value of one coup of baccarat banque.
 
-    The first Player hand carries `split` of the stake, and the second the rest.
+    - `split`: the share of the stake on the first Player hand. The second carries the rest.
     """
     shoe, split = shoe_or_default(shoe), share(split, "the split")
     check_size(shoe.size, needed=_MOST_CARDS)

@@ -24,10 +24,14 @@ _SEEN = (*POINTS, STOOD)
 
 @dataclass(frozen=True, repr=False)
 class CheminDeFer(Solution):
-    """Strategies are chances of drawing. A hand is "5" by total, or "1,4" by cards.
+    """Optimal play in chemin de fer. A hand is written "5" by total, or "1,4" by cards.
 
-    `player_strategy` is keyed by Player's hand on 5. `banker_strategy` is keyed by Banker's hand
-    and what he sees: "stood", or the third card's points from "0" to "9".
+    - `value`, `banker_value`: each side's expectation per unit staked.
+    - `player_strategy`: the chance of drawing, for each of Player's hands on 5.
+    - `banker_strategy`: the chance of drawing, by Banker's hand and what he sees. That is "stood",
+      or the third card's points from "0" to "9".
+    - `habits`: the value of each fixed way to play 5, against Banker's best reply to it.
+    - `plot()`: a chart of Banker's strategy.
     """
 
     banker_value: Fraction
@@ -93,8 +97,10 @@ def chemin_de_fer(
 ) -> CheminDeFer:
     """Optimal play and the value of one coup of chemin de fer.
 
-    Each side uses its hand's "total", or tells apart the "cards" that make it. A commission
-    comes out of Banker's wins; the solution is then an equilibrium, and the game not zero-sum.
+    - `player_uses`, `banker_uses`: whether that side goes by its hand's "total", or tells apart the
+      "cards" that make it.
+    - `commission`: taken from Banker's wins. The game is then not zero-sum, and the solution is an
+      equilibrium.
     """
     shoe, commission = shoe_or_default(shoe), share(commission, "the commission")
     players, bankers = hands_told_apart(player_uses), hands_told_apart(banker_uses)

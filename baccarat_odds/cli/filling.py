@@ -29,7 +29,10 @@ _OUTPUT_OPTIONS = tuple(inspect.signature(read_output).parameters)
 
 
 class StaleMarker(NamedTuple):
-    """A marker whose text was not its command's output."""
+    """A marker whose text was not its command's output.
+
+    - `path`, `line`, `command`: where it stands, and what it runs.
+    """
 
     path: Path
     line: int
@@ -37,10 +40,13 @@ class StaleMarker(NamedTuple):
 
 
 def fill(files: FilePath | Iterable[FilePath], *, check: bool = False) -> list[StaleMarker]:
-    """Put each marker's output into these Markdown, HTML or LaTeX files, and list what was stale.
+    """Put each marker's output into some documents, and list the markers that were stale.
 
-    With `check`, or on any error, nothing is written. While a marker's command runs, the working
-    folder is that of its document.
+    On any error, nothing is written. While a marker's command runs, the working folder is that of
+    its document.
+
+    - `files`: Markdown, HTML or LaTeX files.
+    - `check`: whether only to list them, and write nothing.
     """
     paths = [files] if isinstance(files, str | os.PathLike) else files
     documents = {document.path.resolve(): document for document in map(MarkedDocument.read, paths)}

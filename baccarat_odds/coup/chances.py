@@ -21,7 +21,14 @@ _NEVER = "No coup meets this. Tens and faces have 0 points, and a total runs fro
 
 
 class ChanceRow(NamedTuple):
-    """`probability` is `ways / sequences`: that of the condition in this group, or else `share`."""
+    """The chance in one group of coups.
+
+    - `by`: the value of each expression in this group, as text.
+    - `share`: the chance that a coup falls in the group.
+    - `probability`: the chance of the condition within the group. With no condition, it is the
+      share.
+    - `ways`, `sequences`: the counts of which that is the ratio.
+    """
 
     by: Labels
     share: Fraction
@@ -32,7 +39,14 @@ class ChanceRow(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class ConditionChance(Result):
-    """`ways` out of the `sequences` that meet what is given. `rows` has each group's own."""
+    """The chance of a condition in one coup. `float()` gives the probability.
+
+    - `probability`: the exact chance.
+    - `ways`, `sequences`: the sequences that meet the condition, and all those that meet what is
+      given.
+    - `rows`: with `by`, a `ChanceRow` for each group of coups.
+    - `plot()`: a chart of the chances.
+    """
 
     ways: int
     sequences: int

@@ -61,7 +61,15 @@ _SHOES = [Shoe(decks) for decks in range(1, 7)]
 
 @dataclass(frozen=True, repr=False)
 class Formula(Result):
-    """sympy expressions in `d`. `probabilities` has one for each line, and last the loss."""
+    """A bet's odds as sympy expressions.
+
+    - `name`: the bet's name.
+    - `d`: the symbol for the number of decks.
+    - `house_edge`, `latex`: the edge, as an expression and as LaTeX.
+    - `probabilities`: the chance of each line, and last of the loss.
+    - `limit`: the edge as the shoe grows without end.
+    - `plot()`: a chart of the edge against the number of decks.
+    """
 
     name: str
     house_edge: Any
@@ -177,8 +185,11 @@ def formula(
 ) -> Formula:
     """A bet's probabilities and edge in closed form, in the number of decks `d`.
 
-    `commission` (for the Banker bet) and `pays` may be sympy symbols. `pays` is one pay, or a
-    dict of them by line number or label. A game's own parameters are symbols, unless they are set.
+    A game's own parameters stay as symbols, unless they are set.
+
+    - `bet`: the bet.
+    - `commission`: the commission on the Banker bet, which may be a sympy symbol.
+    - `pays`: one pay, or a dict of pays by line number or label. These may be symbols too.
     """
     rules = rules_or_default(rules)
     bet = find_bet(bet, rules)

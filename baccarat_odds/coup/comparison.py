@@ -39,7 +39,12 @@ _COLUMNS = {
 
 
 class ComparisonRow(NamedTuple):
-    """`decks` is as in "8" or "inf", and None for a shoe given by its counts."""
+    """One bet with one pay table, on one shoe.
+
+    - `bet`, `pays`: its name, and the pay of each line.
+    - `decks`: as in "8" or "inf", and None for a shoe that was given by its counts.
+    - `house_edge`, `hit_rate`, `variance`: its edge, its chance of a win, and its spread.
+    """
 
     bet: str
     decks: str | None
@@ -51,7 +56,11 @@ class ComparisonRow(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Comparison(Result):
-    """A row for each bet, pay table and shoe."""
+    """Bets, pay tables and shoes side by side.
+
+    - `rows`: a `ComparisonRow` for each bet, pay table and shoe.
+    - `plot()`: a chart of the house edges.
+    """
 
     rows: tuple[ComparisonRow, ...]
     _shoes: tuple[Shoe, ...]
@@ -153,9 +162,11 @@ def compare(
 ) -> Comparison:
     """The exact edge, hit rate and spread of each bet, under each pay table, on each shoe.
 
-    `decks` lists numbers of decks or Shoes, as in [1, 6, 8, "inf"]. A pay table, such as [12, 23],
-    goes to each side bet with that many winning lines, and to a main bet only if it fits no side
-    bet. A bet that none fits keeps its own pays.
+    - `bets`: the bets to compare.
+    - `decks`: numbers of decks, or Shoes, as in [1, 6, 8, "inf"].
+    - `pay_tables`: lists of pays, as in [[12, 20], [12, 23]]. Each goes to every side bet with that
+      many winning lines, and to a main bet only if it fits no side bet. A bet that none fits keeps
+      its own pays.
     """
     rules = rules_or_default(rules)
     shoes = read_shoes(shoe, decks, rules.in_force.shoe)

@@ -93,7 +93,10 @@ def _move(chance: DrawChance, usual: bool | None) -> str:
 
 @dataclass(frozen=True, repr=False)
 class DrawingRules(Result):
-    """The drawing rules in force."""
+    """The drawing rules in force.
+
+    - `plot()`: Banker's drawing table as a chart.
+    """
 
     _rules: Rules
 

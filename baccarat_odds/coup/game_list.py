@@ -17,7 +17,10 @@ from .odds import EDGE_COLUMNS, odds
 
 @dataclass(frozen=True, repr=False)
 class Games(Result):
-    """`house_edges` maps each built-in game to the edges of its Banker, Player and Tie."""
+    """The built-in games.
+
+    - `house_edges`: for each game by name, the edges of its Banker, Player and Tie bets.
+    """
 
     _games: dict[str, Rules]
     _shoe: Shoe | None
@@ -81,7 +84,10 @@ def games(name: str) -> str: ...
 def games(
     name: str | None = None, shoe: Shoe | None = None, **keywords: Unpack[ShoeKeywords]
 ) -> Games | str:
-    """The built-in games, with their main edges. Given a name, the text of that game's file."""
+    """The built-in games, with their main edges.
+
+    - `name`: one game. The result is then the text of its file, to copy and edit.
+    """
     if name is not None:
         return built_in_file(built_in_name(name)).read_text("utf-8")
     return Games({name: Rules(game=name) for name in built_in_names()}, shoe)

@@ -31,7 +31,13 @@ MAX_BETS = 12
 
 @dataclass(frozen=True, repr=False)
 class Together(Result):
-    """Figures for one coup, in the stakes' own units. `covariances` is keyed by pairs of names."""
+    """Several bets on one coup. The amounts are in the stakes' own units.
+
+    - `stakes`: the stake on each bet, by name.
+    - `expected_loss`, `house_edge`: the mean loss, as an amount and per unit put down.
+    - `variance`, `standard_deviation`: the spread of the net result.
+    - `covariances`: the covariance of each pair of bets, by their two names.
+    """
 
     stakes: dict[str, Fraction]
     covariances: dict[tuple[str, str], Fraction]
@@ -105,7 +111,12 @@ def together(
     chip: Number | None = None,
     **keywords: Unpack[Keywords],
 ) -> Together:
-    """The exact expected loss and variance of bets on one coup: {"banker": 10, "tie": 1}."""
+    """The exact expected loss and variance of several bets on the same coup.
+
+    - `stakes`: the stake on each bet, as in {"banker": 10, "tie": 1}.
+    - `player`, `banker`: cards that the hands already hold in this coup.
+    - `chip`: wins are rounded down to whole chips of this size.
+    """
     assumed = Assumptions.of(shoe, rules, player, banker)
     staked = read_stakes(stakes, assumed.rules)
     smallest = None if chip is None else amount(chip, "the chip")

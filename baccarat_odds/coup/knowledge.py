@@ -26,6 +26,14 @@ _MOST_GRIDS = 12
 
 
 class OddsRow(NamedTuple):
+    """The edges in one group of coups.
+
+    - `by`: the value of each expression in this group, as text.
+    - `share`: the chance that a coup falls in the group.
+    - `house_edges`: each bet's edge there, by name.
+    - `best_bet`: the bet that favours the bettor most, or None if none does.
+    """
+
     by: Labels
     share: Fraction
     house_edges: dict[str, Fraction]

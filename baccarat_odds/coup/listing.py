@@ -31,7 +31,7 @@ def _pay_cell(line: Line) -> Cell:
 
 
 class Catalogue(ByName[Bet]):
-    """Bets by name. It prints with each one's rule, pays, edge and source."""
+    """Like a dict, it gives each `Bet` by name. It prints their rules, pays, edges and sources."""
 
     def __init__(self, bets: Iterable[Bet], assumed: Assumptions) -> None:
         self._entries = {bet.name: bet for bet in bets}
@@ -107,7 +107,10 @@ def catalogue(
     rules: RulesLike = None,
     **keywords: Unpack[Keywords],
 ) -> Catalogue:
-    """Bets by name: by default, all that come with the package. The shoe is for their edges."""
+    """Bets by name, with their edges on the shoe.
+
+    - `bets`: the bets to list, by default all that come with the package.
+    """
     assumed = Assumptions.of(shoe, rules)
     return Catalogue(
         find_bets(all_bets(assumed.rules) if bets is None else bets, assumed.rules), assumed

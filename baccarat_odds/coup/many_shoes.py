@@ -34,10 +34,13 @@ _OUTCOMES = line_met(WINNER)
 def outcome_ways(
     counts: ArrayLike, rules: RulesLike = None, **keywords: Unpack[RulesKeywords]
 ) -> Ways:
-    """The ways of Banker, Player and Tie, from ten counts by points or an (n, 10) array of them.
+    """The ways of Banker, Player and Tie, on one shoe or on a great many at once.
 
     The result has shape (3,) or (n, 3). It is int64, or holds Python ints where int64 could
-    overflow (from 28 decks). 13 counts by rank, or 52 by card, will do too.
+    overflow, which is from 28 decks.
+
+    - `counts`: ten counts by points, or an (n, 10) array of them. Thirteen counts by rank, or 52 by
+      card, will do too.
     """
     return _ways(batch_of(_OUTCOMES, rules_or_default(rules).drawing), counts)
 
@@ -46,10 +49,11 @@ def outcome_ways(
 def bet_ways(
     bet: BetLike, counts: ArrayLike, rules: RulesLike = None, **keywords: Unpack[RulesKeywords]
 ) -> Ways:
-    """As `outcome_ways`, for each line of a bet, and last for its loss.
+    """The ways of each line of a bet, and last of its loss, on one shoe or a great many.
 
-    A bet that reads ranks needs 13 counts, A to K. One that reads suits needs 52, and may read only
-    the first four cards.
+    - `bet`: the bet. If it reads suits, it may read only the first four cards.
+    - `counts`: as for `outcome_ways`. A bet that reads ranks needs 13 counts, A to K, and one that
+      reads suits needs 52.
     """
     rules = rules_or_default(rules)
     return _ways(batch_for(find_bet(bet, rules), rules.drawing), counts)

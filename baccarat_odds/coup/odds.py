@@ -42,7 +42,15 @@ _MOST_ON_SCREEN = 12  # return tables
 
 
 class Odds(ByName[BetOdds]):
-    """Each bet's odds, by name. `left_out` names those that this shoe cannot price."""
+    """The odds of some bets. Like a dict, it gives each bet's `BetOdds` by name.
+
+    - `sequences`: the number of six-card sequences that the shoe can deal.
+    - `left_out`: the names of the bets that this shoe cannot price.
+    - `rows`: with `by`, an `OddsRow` for each group of coups.
+    - `best_play`: the expected gain a coup of a bettor who knows the group, and takes the best bet
+      or none.
+    - `plot()`: a chart of the house edges.
+    """
 
     def __init__(
         self, bets: Iterable[BetOdds], left_out: Sequence[str], knowledge: Knowledge | None
@@ -144,19 +152,22 @@ def odds(
     every_pay: bool = False,
     **keywords: Unpack[Keywords],
 ) -> Odds:
-    """The exact return table and house edge of each bet: by default, those of the game.
+    """The exact return table and house edge of each bet.
 
-    The bets may come first, as in odds("tie"). Several pay tables of one bet are named by their
-    pays. `player` and `banker` are cards already held in this coup. With `stake` and `chip`, wins
-    are rounded down to whole chips. `skip_unknown` leaves out bets that read ranks or suits which
-    the shoe does not know, rather than refusing them.
-
-    `after` gives the winners of the shoe's first one or two coups, as in "B T". `rolling` is the
-    rate paid back on each rolling chip, and `promo` shows what promotional chips are worth.
-    `every_pay` lists all the pays of a line that has many.
-
-    `given` is a condition that the coup is known to meet. `by` is one expression or several, such
-    as "player.start": `rows` then has the edges for each of their values.
+    - `bets`: the bets to price, by default the game's own. They may come first, as in
+      `odds("tie")`. For another pay, give `catalogue()["dragon-7"].with_pay(30)`. Several pay
+      tables of one bet are named by their pays.
+    - `player`, `banker`: cards that the hands already hold in this coup, as in "2 3".
+    - `given`: a condition that the coup is known to meet.
+    - `by`: one expression or several, such as "player.start". The result then has the edges for
+      each of their values.
+    - `after`: the winners of the shoe's first one or two coups, as in "B T".
+    - `stake`, `chip`: with both, a win on that stake is rounded down to whole chips.
+    - `rolling`: the rate that is paid back on each rolling chip.
+    - `promo`: whether the tables show what promotional chips are worth.
+    - `every_pay`: whether the tables list all the pays of a line that has many.
+    - `skip_unknown`: whether to leave out, and not refuse, a bet that reads ranks or suits which
+      the shoe does not know.
     """
     assumed, chips = Assumptions.of(shoe, rules, player, banker), Chips.read(stake, chip)
     assumed = knowing(assumed, given)

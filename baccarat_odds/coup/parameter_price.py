@@ -16,7 +16,12 @@ from .assumptions import Assumptions
 
 @dataclass(frozen=True, repr=False)
 class ParameterPrice(Result):
-    """`value` gives `house_edge`. It is a Fraction if it is rational, and else a Bounded."""
+    """The value of a game's parameter that gives the wanted edge.
+
+    - `name`, `parameter`: the bet, and the parameter.
+    - `value`, `house_edge`: the value, and the edge that it gives. The value is a Fraction if it is
+      rational, and else `Bounded`.
+    """
 
     name: str
     parameter: str

@@ -34,13 +34,22 @@ _MISS = 0.015  # an edge this far off counts as much as a pay that is off by a f
 
 
 class PayTable(NamedTuple):
+    """A pay table that was found.
+
+    - `pays`, `house_edge`: the pay of each line, and the exact edge that they give.
+    """
+
     pays: tuple[Fraction, ...]  # of every line
     house_edge: Fraction
 
 
 @dataclass(frozen=True, repr=False)
 class PayTables(Result):
-    """`pay_tables` comes with the nearest to the wanted `house_edge` first."""
+    """Round pay tables whose edges are near the wanted one.
+
+    - `name`, `house_edge`: the bet, and the edge that was wanted.
+    - `pay_tables`: a `PayTable` for each that was found, with the nearest first.
+    """
 
     name: str
     house_edge: Fraction

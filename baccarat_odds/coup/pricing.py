@@ -28,7 +28,12 @@ _FINER_STEPS = {2: Fraction(1, 20), 10: Fraction(1, 2)}
 
 @dataclass(frozen=True, repr=False)
 class Price(Result):
-    """`pays` gives exactly `house_edge`. `practical` maps nearby pays to their edges."""
+    """The pay of one line that gives the wanted edge.
+
+    - `name`, `line`: the bet, and the label of the line.
+    - `pays`, `house_edge`: the exact pay, and the edge that it gives.
+    - `practical`: a dict from round pays nearby to their edges.
+    """
 
     name: str
     line: str
@@ -121,12 +126,15 @@ def price(
     solve_for: str | None = None,
     **keywords: Unpack[Keywords],
 ) -> Price | PayTables | ParameterPrice:
-    """The exact pay for one line that gives the bet this house edge, and practical pays near it.
+    """What a bet must pay to have a chosen house edge.
 
-    `line` is a number from 1 or a label; it is needed where several lines win. With `all_lines`,
-    the result is round `pay_tables` instead. `given` is a condition that the coup is known to meet
-    when the bet is made, as for insurance. With `solve_for`, the result is the `value` of that
-    parameter of the game.
+    - `bet`, `edge`: the bet, and the edge that is wanted, as in "5%".
+    - `line`: the line to price, by its number from 1 or its label. It is needed where several lines
+      win.
+    - `all_lines`: whether to search for round pays on all the lines at once.
+    - `solve_for`: a parameter of the game, to solve for in place of a pay.
+    - `given`: a condition that the coup is known to meet when the bet is made, as for insurance.
+    - `player`, `banker`: cards that the hands already hold in this coup.
     """
     assumed = knowing(Assumptions.of(shoe, rules, player, banker), given)
     bet = find_bet(bet, assumed.rules)

@@ -31,7 +31,12 @@ class UnreachableLineWarning(UserWarning):
 
 
 class LineOdds(NamedTuple):
-    """A row of a return table. `ways` counts those of any random draws, too."""
+    """A row of a return table.
+
+    - `label`, `pays`: the line, and its net win on a stake of 1.
+    - `ways`, `probability`: how often it is met. The ways count those of any random draws too.
+    - `contribution`: the pay times the probability.
+    """
 
     label: str
     pays: Fraction
@@ -94,10 +99,22 @@ NO_EXTRAS = Extras()
 
 @dataclass(frozen=True, repr=False)
 class BetOdds(Result):
-    """A bet's exact odds. An undefined ratio is None.
+    """One bet's exact odds. A ratio that is undefined is None.
 
-    `lines` has a row for each pay of each line, and ends with the losing line. Pays leave out any
-    `fee`, and the edges and returns count it.
+    - `name`: the bet's name.
+    - `house_edge`: the expected loss per unit put down, which is the stake and any fee.
+    - `house_edge_without_pushes`: the same, on the coups that win or lose the bet.
+    - `return_to_player`: one less the house edge.
+    - `variance`, `standard_deviation`: the spread of a stake of 1. The second is a float.
+    - `win_probability`, `one_in`: the chance of a win, and one over it.
+    - `fair_odds`: the pay, to 1, at which the bet would have no edge.
+    - `lines`: the return table, as a `LineOdds` for each pay and last for the loss. The pays leave
+      out any fee.
+    - `sequences`: the number of six-card sequences that were counted.
+    - `fee`, `loss_per_stake`: the fee on a stake of 1, and the expected loss on it with that fee.
+    - `break_even_rate`, `rolling_edge`: the edge on a rolling chip, before and after the rate that
+      is paid back.
+    - `promo`: what promotional chips are worth on this bet, as a `Promo`.
     """
 
     name: str

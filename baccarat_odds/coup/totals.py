@@ -20,7 +20,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class FinalTotals(Result):
-    """`ways[player_total, banker_total]`, out of `sequences`."""
+    """How often a coup ends on each pair of totals.
+
+    - `ways`: a dict of counts, as in `ways[player_total, banker_total]`.
+    - `sequences`: the sum of those counts.
+    - `plot()`: the grid as a chart.
+    """
 
     ways: dict[tuple[int, ...], int]
     _assumed: Assumptions
@@ -68,7 +73,10 @@ def final_totals(
     banker: Cards = (),
     **keywords: Unpack[Keywords],
 ) -> FinalTotals:
-    """The exact odds of each pair of final totals."""
+    """The exact odds of each pair of final totals.
+
+    - `player`, `banker`: cards that the hands already hold in this coup.
+    """
     by = "player.total", "banker.total"
     found = chance_in_one_coup(None, Assumptions.of(shoe, rules, player, banker), by=by)
     ways = {tuple(map(int, row.by)): row.ways for row in found.rows}

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Unpack
 
 from ..support.calls import check_keywords
-from ..support.errors import InputError, argument, choose, listed, printable, quoted
+from ..support.errors import InputError, argument, choose, listed, printable, quoted, suggestion
 from ..support.files import FilePath, write_files
 from ..support.numbers import whole
 from .table import Estimate, Table, json_ready, records
@@ -33,6 +33,7 @@ SUFFIXES: dict[str, Format] = {
 }
 _FOR_PROGRAMS = ("csv", "json", "xlsx")
 _OF_FRAMES = ("loc", "iloc", "index", "columns", "head", "groupby", "sort_values", "to_csv", "T")
+_FOR_A_FRAME = ("df", "to_df", "dataframe", "to_dataframe", "to_pandas", "table")
 _NOT_WRITTEN = (".pdf", ".doc", ".docx", ".xls", ".ods", ".png", ".svg", ".tsv", ".parquet", ".gz")
 
 
@@ -70,8 +71,17 @@ def _briefly(value: object) -> str:
     return f"={quoted(value)}" if isinstance(value, str) else f"={value}"
 
 
+def _has_words(name: str, other: str) -> bool:
+    """Whether a name has every word of another, as win_probability has those of probability."""
+    return set(other.split("_")) <= set(name.split("_"))
+
+
 class Result(ABC):
-    """One or more tables, with the same figures as a JSON document."""
+    """What every result can do.
+
+    `print()` shows its tables as text, and Jupyter shows them as HTML. Results can be pickled, and
+    are equal when their figures and assumptions are.
+    """
 
     _in_brief: ClassVar[tuple[str, ...]] = ()  # the attributes that repr shows
 
@@ -117,7 +127,8 @@ class Result(ABC):
     def to_frame(self, table: int = 0, *, floats: bool = False) -> "pandas.DataFrame":
         """The main table, or a later one, with its ints and Fractions intact.
 
-        With `floats`, its figures are rounded to floats, for pandas' `plot` and `describe`.
+        It is laid out as it is printed, with numbered rows and any total. With `floats`, its
+        figures are rounded to floats. For `.loc`, `groupby` and `plot`, use `frame` instead.
         """
         if isinstance(table, str):
             raise InputError(
@@ -132,11 +143,15 @@ class Result(ABC):
     def render(
         self, format: str = "text", *, digits: int | None = None, **options: Unpack[ViewOptions]
     ) -> str:
-        """As "text", "markdown", "csv", "json", "html" or "latex", to `digits` decimal places.
+        """The tables as text.
 
-        `only` chooses one table, by its number or words of its title. `show` chooses columns, by
-        their keys, and `figure` one figure. `out_of` is another total for combinations, and
-        `pays_as` is "to" or "for". A single table may have a `caption`, and in LaTeX a `label`.
+        - `format`: "text", "markdown", "csv", "json", "html" or "latex".
+        - `digits`: the number of decimal places.
+        - `only`: one table, by its number or words of its title.
+        - `show`, `figure`: some columns, or one figure alone, by their keys.
+        - `out_of`: another total to count combinations out of.
+        - `pays_as`: "to" or "for".
+        - `caption`, `label`: a single table's title, and in LaTeX its label.
         """
         chosen = read_format(format)
         if chosen == "xlsx":
@@ -226,12 +241,19 @@ class Result(ABC):
 
         def __getattr__(self, name: str) -> NoReturn:
             hint = "" if name.startswith("_") else f" {self._where_to_find(name)}"
-            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}.{hint}")
+            message = f"{type(self).__name__} has no attribute {name!r}.{hint}"
+            raise AttributeError(message, name=name)  # with a name, Python adds no hint of its own
 
     def _where_to_find(self, name: str) -> str:
         if name in _OF_FRAMES:
             return f"That belongs to a DataFrame: use .frame.{name}."
-        return f"It has {listed(each for each in dir(self) if not each.startswith('_'))}."
+        if name in _FOR_A_FRAME:
+            return "For a DataFrame, use .frame."
+        known = [each for each in dir(self) if not each.startswith("_")]
+        alike = [each for each in known if _has_words(each, name) or _has_words(name, each)]
+        if alike:
+            return f"Did you mean {listed(map(repr, alike), 'or')}?"
+        return suggestion(name, known, otherwise=f"It has {listed(known)}.")
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         """IPython shows the whole of a result that stands alone."""

@@ -23,7 +23,10 @@ _MEANINGS = {"inf": math.inf, "true": True, "false": False}
 
 
 class Estimate(NamedTuple):
-    """A simulated figure."""
+    """A simulated figure. `float()` and formats such as `.4%` give its mean.
+
+    - `mean`, `standard_error`: the estimate, and how far it may be off by chance.
+    """
 
     mean: float
     standard_error: float

@@ -66,6 +66,7 @@ class DealingKeywords(Keywords, ProcedureKeywords):
     """For a function that deals whole shoes."""
 
 
+KEYWORDS_HEADING = "The usual keywords:"
 # In the order in which help() lists them.
 MEANINGS = {
     "decks": 'the number of decks, or "inf"',
@@ -166,8 +167,8 @@ def takes_keywords(function: Callable[P, R]) -> Callable[P, R]:
         return call(**others | _values_of(keywords, others))
 
     with_keywords.__signature__ = signature  # type: ignore[attr-defined]
-    meanings = "".join(f"\n    {name}: {MEANINGS[name]}" for name in added)
-    with_keywords.__doc__ = f"{inspect.getdoc(function)}\n\nThe usual keywords:{meanings}"
+    meanings = "".join(f"\n- `{name}`: {MEANINGS[name]}." for name in added)
+    with_keywords.__doc__ = f"{inspect.getdoc(function)}\n\n{KEYWORDS_HEADING}{meanings}"
     return with_keywords
 
 

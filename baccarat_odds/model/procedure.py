@@ -20,12 +20,12 @@ _CARDS_NEEDED: dict[LastCoup, int] = {"stop": 6, "one-more": 12, "one-more-unles
 class Procedure:
     """How a shoe is opened and ended.
 
-    The first card is shown, and that many more are burned unseen: tens and faces burn ten
-    ("face-value") or none ("points"). With "none" no card is shown or burned.
-
-    `cut_card` cards lie behind the cut card. The coup in which it appears is the last ("stop"),
-    or is followed by one more ("one-more"), or by one more unless the cut card came out ahead of
-    that coup's first card ("one-more-unless-first").
+    - `burn`: the first card is shown, and that many more are burned unseen. Tens and faces burn ten
+      ("face-value") or none ("points"). With "none", no card is shown or burned.
+    - `cut_card`: the number of cards behind the cut card.
+    - `last_coup`: the coup in which the cut card appears is the last ("stop"), or is followed by
+      one more ("one-more"), or by one more unless the cut card came out ahead of that coup's first
+      card ("one-more-unless-first").
     """
 
     cut_card: int = 16

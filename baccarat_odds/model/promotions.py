@@ -7,7 +7,14 @@ from .payoff import Payoff
 
 
 class Promo(NamedTuple):
-    """Wins are paid in cash, and so is any fee. A chip that is never used up has no value: None."""
+    """What a promotional chip of 1 is worth in cash, or None if it is never used up.
+
+    Wins are paid in cash, and so is any fee.
+
+    - `free_bet`: a chip that stays on a push, and is gone after a win or a loss.
+    - `match_play`: the same, where it must be played beside as much cash.
+    - `non_negotiable`: a chip that is played until it is lost.
+    """
 
     free_bet: Fraction | None  # stays on a push, and is gone after a win or a loss
     match_play: Fraction | None  # the same, but must be played beside as much cash

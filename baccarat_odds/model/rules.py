@@ -31,14 +31,14 @@ from .games.game import COMMISSION, TIE_PAYS, Game
 
 @dataclass(frozen=True, init=False, repr=False)
 class Rules:
-    """House rules. Whatever is left out is as the `game` has it.
+    """House rules. Whatever is left out is as the game has it.
 
-    `game` is the name of a built-in game, or the path of a game file. "punto-banco" takes a
-    `commission`, by default 5%, and its Tie pays 8. `parameters` gives other values to the game's
-    own, as in {"meter": 50_000}.
-
-    `banker_draws` maps a total to the third cards that Banker draws against, and "player_stood"
-    to the totals that Banker draws on when Player stood.
+    - `game`: the name of a built-in game, or the path of a game file.
+    - `commission`, `tie_pays`: in "punto-banco" they are 5% and 8.
+    - `parameters`: other values for the game's own, as in {"meter": 50_000}.
+    - `player_draws`: the totals on which Player draws.
+    - `banker_draws`: a dict from each total to the third cards that Banker draws against, and from
+      "player_stood" to the totals that Banker draws on when Player stood.
     """
 
     game: str

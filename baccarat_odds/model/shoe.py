@@ -32,6 +32,10 @@ class Detail(IntEnum):
 class Shoe:
     """The cards that a coup is dealt from. A shoe never changes: `without` gives a new one.
 
+    - `decks`: the number of decks, or "inf" to deal with replacement.
+    - `counts`: how many cards are worth 0, 1 and so on to 9 points.
+    - `size`, `replacement`: the number of cards, and whether they are put back.
+
     >>> Shoe(decks=6).without("5 5 K").size
     309
     """
@@ -48,12 +52,15 @@ class Shoe:
 
     @classmethod
     def infinite(cls) -> "Shoe":
-        """Dealing with replacement."""
+        """A shoe that is dealt with replacement."""
         return cls("inf")
 
     @classmethod
     def from_counts(cls, counts: str | Iterable[int]) -> "Shoe":
-        """10 counts by points 0-9, 13 by rank A-K, or 52 by card (clubs A-K, then d, h, s)."""
+        """Any shoe, from 10 counts by points 0-9, 13 by rank A-K, or 52 by card.
+
+        The 52 are the clubs from ace to king, and then the diamonds, hearts and spades.
+        """
         items = number_list(in_order(counts), "the counts")
         if len(items) not in tuple(Detail):
             raise InputError(
@@ -67,7 +74,10 @@ class Shoe:
         return shoe
 
     def without(self, cards: Cards) -> "Shoe":
-        """This shoe less some cards. One with no suit makes the shoe forget its suits."""
+        """This shoe less some cards, as in "5 5 K 9h".
+
+        Once a card with no suit is gone, the shoe no longer knows its suits.
+        """
         seen = read_cards(cards)
         if seen and self._replacement:
             raise InputError(

@@ -63,7 +63,7 @@ class _Section(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Report(Result):
-    """Every format has every section. HTML adds the charts."""
+    """The math report. Every format has every section, and HTML adds the charts."""
 
     _assumed: Assumptions
     _odds: Odds
@@ -267,10 +267,13 @@ def report(
     countability: bool = False,
     **keywords: Unpack[ManyShoesKeywords],
 ) -> Report:
-    """The math report on the game's bets and any others: `report().save("report.html")`.
+    """The math report on a game, as in `report().save("report.html")`.
 
-    With several `decks`, as in [8, 6], the report is on the first, and its summary compares all.
-    `countability` adds what counting cards wins from each bet, which is simulated.
+    - `bets`: bets to cover beside the game's own.
+    - `decks`: one number of decks or several, as in [8, 6]. The report is on the first, and its
+      summary compares them all.
+    - `title`, `author`, `date`: for its heading.
+    - `countability`: whether to add what counting cards wins from each bet, which is simulated.
     """
     heading = _Heading(
         _TITLE if title is None else short_text(title, "title"),

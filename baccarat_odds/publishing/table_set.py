@@ -135,7 +135,10 @@ def _files(folder: Path) -> dict[Path, bytes]:
 
 
 def write_tables(folder: FilePath = "tables") -> list[Path]:
-    """Write the published set, and return its files. A failed write leaves the old files whole."""
+    """Write the published set of tables, and return its files.
+
+    - `folder`: where to write them. A failed write leaves the old files whole.
+    """
     folder = expanded(folder)
     files = _files(folder)
     try:
@@ -149,7 +152,10 @@ def write_tables(folder: FilePath = "tables") -> list[Path]:
 
 
 def check_tables(folder: FilePath = "tables") -> list[Path]:
-    """The files of the published set that are missing from a folder, or differ in any byte."""
+    """The files of the published set that are missing, or differ in any byte.
+
+    - `folder`: where to look for them.
+    """
 
     def differs(path: Path, content: bytes) -> bool:
         try:

@@ -28,9 +28,13 @@ _CHARTED = 1e-4
 
 
 class HowOften(Result):
-    """How many of some coups meet a condition. `number_chances[n]` is the chance of exactly n.
+    """How many of some coups meet a condition.
 
-    `expected` is their mean number, and `probability` the chance of the condition in one coup.
+    - `probability`, `ways`, `sequences`: the chance in one coup, and the counts behind it.
+    - `expected`, `variance`, `standard_deviation`: the mean number that meet it, and its spread.
+    - `at_least_one`: the chance that any does.
+    - `number_chances`: a list of the chances that exactly 0, 1, 2 and so on do.
+    - `plot()`: a chart of those chances.
     """
 
     _in_brief = ("expected", "at_least_one")
@@ -153,13 +157,16 @@ def chance(
     coups: Whole | None = None,
     **keywords: Unpack[Keywords],
 ) -> ConditionChance | HowOften:
-    """The exact chance that a coup meets a condition, such as "tie and cards == 6".
+    """The exact chance that a coup meets a condition.
 
-    `given` is a condition that the coup is known to meet. `by` is one expression or several, such
-    as "player.start"; there is then a row for each combination of their values that can be dealt.
-
-    With `coups`, it gives how often the condition is met in so many independent coups, each of
-    which meets `given`. For decisions, that is "not tie".
+    - `condition`: as in "tie and cards == 6". With `by` it may be left out, to get each group's
+      share.
+    - `given`: a condition that the coup is known to meet.
+    - `by`: one expression or several, such as "player.start". The result then has a row for each
+      combination of their values that can be dealt.
+    - `player`, `banker`: cards that the hands already hold in this coup.
+    - `coups`: ask how often the condition is met in so many independent coups, each of which meets
+      `given`. To count in decisions, give "not tie".
     """
     count = None if coups is None else whole(coups, "the number of coups", 1, MAX_COUPS)
     found = chance_in_one_coup(condition, Assumptions.of(shoe, rules, player, banker), given, by)

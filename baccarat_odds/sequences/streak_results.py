@@ -79,7 +79,13 @@ class Sought:
 
 
 class Occurrences(Result):
-    """How often something comes up. `number` is the mean, and `number_chances[n]` that of n."""
+    """How often a pattern comes up.
+
+    - `at_least_one`: the chance that it does.
+    - `number`, `number_chances`: the mean number of times, and a list of the chances of exactly 0,
+      1, 2 and so on.
+    - `plot()`: a chart of those chances.
+    """
 
     _in_brief = ("at_least_one", "number")
 
@@ -139,10 +145,12 @@ class Occurrences(Result):
 
 
 class Streaks(Occurrences):
-    """Runs of `length` or more. `number` and `longest` are means.
+    """How often a long run comes up. It has the attributes of `Occurrences` too.
 
-    `number_chances[n]` and `longest_chances[n]` are the chances of exactly n. `from_here[n]` is
-    that of a run of exactly n, starting at the next coup.
+    - `longest`, `longest_chances`: the mean length of the longest run, and a list of the chances of
+      each length from 0.
+    - `from_here`: a list of the chances of a run of exactly each length, starting at the next coup.
+    - `plot()`: a chart of the longest run.
     """
 
     def __init__(self, subject: Sought, length: int, coups: int) -> None:
@@ -242,7 +250,11 @@ class Streaks(Occurrences):
 
 
 class StreakBet(Result):
-    """A bet on the run that starts at the next coup. `lines` has (label, pays, probability)."""
+    """A bet on the run that starts at the next coup.
+
+    - `house_edge`, `variance`: for a stake of 1.
+    - `lines`: the label, pay and probability of each line.
+    """
 
     _in_brief = ("house_edge",)
 

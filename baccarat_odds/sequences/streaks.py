@@ -76,12 +76,19 @@ def streaks(
     pays: Pays | None = None,
     **keywords: Unpack[Keywords],
 ) -> Occurrences | StreakBet:
-    """Runs of `length` or more (6) in `coups` (80), which are taken as independent.
+    """The chances of runs and patterns, in coups that are taken as independent.
 
-    `side` is "banker", "player", "tie", "either" of the first two, or "chop". A `pattern` such as
-    "BBPP" is counted in place of runs. `decisions` are coups that are not ties. `ties` is "ignore",
-    as on a scoreboard, or "break". With `pays`, such as {4: 10, 5: 15}, it prices a bet on the run
-    that starts at the next coup: the longest length that is met pays.
+    The result is `Streaks`. With a pattern it is `Occurrences`, and with pays a `StreakBet`.
+
+    - `side`: whose runs to count. It is "banker", "player", "tie", "either" of the first two, or
+      "chop".
+    - `length`: the shortest run that counts, by default 6.
+    - `coups`: the coups dealt, by default 80.
+    - `decisions`: in place of that, a number of coups that are not ties.
+    - `ties`: "ignore", as on a scoreboard, or "break".
+    - `pattern`: winners to count in place of runs, as in "BBPP".
+    - `pays`: price a bet on the run that starts at the next coup, as in {4: 10, 5: 15}. The longest
+      length that is met pays.
     """
     side = choose(_INITIALS.get(str(side).strip().lower(), side), RUNS, "side")
     if pattern is not None:

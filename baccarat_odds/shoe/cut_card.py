@@ -26,10 +26,12 @@ DEFAULT_SHOES = 100_000
 
 @dataclass(frozen=True, repr=False)
 class BurnAndCut(Simulated):
-    """`first_coup` has the exact odds after each shown card, by its points.
+    """The effects of opening and ending a shoe.
 
-    `coups_per_shoe` and `cut_card_effect` are simulated. The effect is what dealing to the cut
-    card adds to each bet's house edge, over all the coups dealt.
+    - `first_coup`: the exact odds after each card that is shown for the burn, by its points.
+    - `coups_per_shoe`: the simulated number of coups in a shoe.
+    - `cut_card_effect`: for each bet, what dealing to the cut card adds to its house edge over all
+      the coups dealt. It is simulated too.
     """
 
     first_coup: dict[int, Odds]
@@ -93,7 +95,10 @@ def burn_and_cut(
     seed: Whole = 0,
     **keywords: Unpack[DealingKeywords],
 ) -> BurnAndCut:
-    """The exact odds after each shown burn card; and, simulated, what the cut card does."""
+    """What the burn and the cut card do to the odds.
+
+    - `shoes`, `seed`: how many shoes to simulate, and the random seed.
+    """
     run = Simulation.of(shoe, rules, procedure, shoes, seed)
     shoe, rules = run.assumed.shoe, run.assumed.rules
     run = replace(run, assumed=run.assumed.with_main_bets())

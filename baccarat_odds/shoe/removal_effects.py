@@ -34,11 +34,15 @@ _ZEROS = {
 
 @dataclass(frozen=True, repr=False)
 class Removal(Result):
-    """`effects` maps a kind of card to the change in the bettor's expected return.
+    """A bet's effects of removal.
 
-    The kinds are points ("0" to "9"), or ranks for a bet that reads them. For a bet that reads
-    suits, an effect is the mean over that kind's cards, and `by_card` has each card's own.
-    A kind that the shoe lacks has None.
+    - `name`, `house_edge`: the bet, and its edge before any card is removed.
+    - `effects`: for each kind of card, the change in the bettor's expected return. The kinds are
+      points ("0" to "9"), or ranks for a bet that reads them. A kind that the shoe lacks has None.
+    - `by_card`: for a bet that reads suits, each card's own effect. `effects` then has their means.
+    - `beatable_despite_zeros`: where every effect is zero, whether the bet can yet favour the
+      bettor late in the shoe.
+    - `plot()`: a chart of the effects.
     """
 
     name: str
@@ -134,7 +138,10 @@ def removal(
     rules: RulesLike = None,
     **keywords: Unpack[Keywords],
 ) -> Removal:
-    """The exact effect on a bet of removing one card of each kind."""
+    """The exact effect on a bet of removing one card of each kind.
+
+    - `bet`: the bet.
+    """
     assumed = Assumptions.of(shoe, rules)
     asked = find_bet(bet, assumed.rules)
     bet = with_fixed_pays(asked, assumed.rules)

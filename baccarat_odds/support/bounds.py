@@ -15,7 +15,10 @@ UNDERFLOW = 1e-280  # more than all that a run can lose to numbers too small for
 
 
 class Bounded(float):
-    """The true figure is within `error_bound` of `value`. Arithmetic on it gives plain floats."""
+    """A float with a proven bound on its error. Arithmetic on it gives plain floats.
+
+    - `value`, `error_bound`: the true figure is within the bound of the value.
+    """
 
     error_bound: float
 

@@ -10,6 +10,11 @@ from .errors import InputError, suggestion
 P = ParamSpec("P")
 R = TypeVar("R")
 
+# What people often write, though it is spelt nothing like the keyword.
+_OTHER_WORDS = {"hands": "coups", "rounds": "coups", "trials": "simulate", "condition": "given"}
+_TO_CHANGE_A_PAY = 'To change a pay, give the bet as in catalogue()["dragon-7"].with_pay(30).'
+_WORDS_FOR_A_PAY = ("pay", "pays", "payout")
+
 
 class UnknownKeywordError(InputError, TypeError):
     """Bad input, which Python itself would report as a TypeError."""
@@ -18,9 +23,16 @@ class UnknownKeywordError(InputError, TypeError):
 def check_keywords(function: str, given: Iterable[str], known: Collection[str]) -> None:
     for name in given:
         if name not in known:
-            takes = f"It takes {', '.join(known)}."
-            nearest = suggestion(name, known, otherwise=takes)
-            raise UnknownKeywordError(f"{function}() has no keyword {name!r}. {nearest}")
+            remedy = _remedy(name, known)
+            raise UnknownKeywordError(f"{function}() has no keyword {name!r}. {remedy}")
+
+
+def _remedy(name: str, known: Collection[str]) -> str:
+    takes_a_bet = "bet" in known or "bets" in known
+    if name in _WORDS_FOR_A_PAY and takes_a_bet and "pays" not in known:
+        return _TO_CHANGE_A_PAY
+    meant = _OTHER_WORDS[name] if _OTHER_WORDS.get(name) in known else name
+    return suggestion(meant, known, otherwise=f"It takes {', '.join(known)}.")
 
 
 def suggests_keywords(function: Callable[P, R]) -> Callable[P, R]:

@@ -175,7 +175,12 @@ def test_ipython_shows_a_result_whole_and_a_list_of_them_in_brief():
         (lambda result: result.banker, "['banker']"),
         (lambda result: result.house_edge, "['banker'].house_edge"),
         (lambda result: result["house_edge"], "['banker'].house_edge"),
-        (lambda result: result["tie"].edge, "house_edge"),
+        (lambda result: result["tie"].edge, "Did you mean 'house_edge', "),
+        (lambda result: result["tie"].probability, "Did you mean 'win_probability'?"),
+        (lambda result: result["tie"].varience, "Did you mean 'variance'?"),
+        (lambda result: result["tie"].the_variance, "Did you mean 'variance'?"),
+        (lambda result: result["tie"].zzz, "It has "),
+        (lambda result: result.to_dataframe, "use .frame."),
     ],
 )
 def test_a_wrong_guess_is_told_the_right_spelling(guess, remedy):

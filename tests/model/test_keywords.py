@@ -123,6 +123,7 @@ def test_refusals(call, message):
         (lambda: bo.odds(deck=6), "decks"),
         (lambda: bo.odds("tie", comission=0.04), "commission"),
         (lambda: bo.session(coup=9), "coups"),
+        (lambda: bo.session(hands=9), "coups"),
         (lambda: Shoe(num_decks=6), "decks"),
         (lambda: Rules(tie_payout=9), "tie_pays"),
         (lambda: Procedure(cutcard=14), "cut_card"),
@@ -133,6 +134,13 @@ def test_a_misspelt_keyword_is_told_the_right_one(call, right):
     with pytest.raises(TypeError, match=f"Did you mean '{right}'") as caught:
         call()
     assert isinstance(caught.value, InputError)
+
+
+def test_a_guess_at_changing_a_pay_is_shown_a_way_that_works():
+    with pytest.raises(TypeError) as caught:
+        bo.odds("dragon-7", pays=30)
+    assert 'catalogue()["dragon-7"].with_pay(30)' in str(caught.value)
+    assert bo.odds(bo.catalogue()["dragon-7"].with_pay(30))["dragon-7"].lines[0].pays == 30
 
 
 def test_help_shows_the_keywords():

@@ -35,10 +35,12 @@ Spelling = Literal["points", "names"]
 
 @dataclass(frozen=True, repr=False)
 class DealerCheck(Verdict):
-    """`wrong_cells` are the cells of the drawing table that were ever played wrongly.
+    """The verdict on a dealer. It has the attributes of a `Verdict` too.
 
-    `checked` is what the answers showed, of "draws", "totals", "winner" and "ranks".
-    `order` is the order in which it deals. Every fair order gives the same game.
+    - `sequences`: how many sequences were put to it.
+    - `checked`: what its answers showed, of "draws", "totals", "winner" and "ranks".
+    - `order`: the order in which it deals. Every fair order gives the same game.
+    - `wrong_cells`: a `DrawCell` for each cell of the drawing table that it ever played wrongly.
     """
 
     wrong_cells: tuple[DrawCell, ...]
@@ -139,14 +141,16 @@ def check_dealer(
     timeout: Number = 30,
     **keywords: Unpack[Keywords],
 ) -> DealerCheck:
-    """Put all 10^6 sequences of six cards' points to a dealer, and check every answer.
+    """Put all million sequences of six cards' points to a dealer, and check every answer.
 
-    `play((2, 3, 4, 0, 7, 9))` gets points in dealing order; with cards="names" it gets
-    ("Kh", "3c", ...). It returns Player's and Banker's cards, as in ([2, 4], [3, 0, 7]); or the
-    winner; or a dict with any of player_cards, banker_cards, player_total, banker_total and winner.
+    A fault is priced on the shoe.
 
-    `play` may also be a command, as a list of words, which may be silent for `timeout` seconds; or
-    the path of its answers to `vectors(ranks=True)`. A fault is priced on `shoe`.
+    - `play`: a function that gets six cards in dealing order, as in `play((2, 3, 4, 0, 7, 9))`. It
+      returns Player's and Banker's cards, as in `([2, 4], [3, 0, 7])`; or the winner; or a dict
+      with any of player_cards, banker_cards, player_total, banker_total and winner. It may also be
+      a command, as a list of words, or the path of a file of answers to `vectors(ranks=True)`.
+    - `cards`: "points", or "names" for a function that takes cards such as "Kh".
+    - `timeout`: the seconds for which a command may be silent.
     """
     assumed, errors = Assumptions.of(shoe, rules).with_main_bets(), Errors()
     check_all_cards_are_dealt(assumed.rules)

@@ -21,10 +21,11 @@ _COLUMNS = len(THIRD_CARDS)
 
 
 class DrawCell(NamedTuple):
-    """A cell of the drawing table, with its rule.
+    """A cell of the drawing table.
 
-    `total` is None after a natural. `against` is Player's third card, or "stood", in Banker's
-    cells, and None in Player's.
+    - `hand`, `total`: whose turn it is, and on what total. The total is None after a natural.
+    - `against`: in Banker's cells, Player's third card or "stood". In Player's it is None.
+    - `rule`: "draw" or "stand".
     """
 
     hand: str

@@ -34,7 +34,12 @@ def walk(
 
 
 class Coup(NamedTuple):
-    """A finished coup, by points. `ways` counts the six-card sequences that deal it."""
+    """A finished coup, by points.
+
+    - `player`, `banker`: the points of each hand's cards.
+    - `player_total`, `banker_total`, `winner`: how it ends.
+    - `ways`, `probability`: the six-card sequences that deal it, and their share of all.
+    """
 
     player: Hand
     banker: Hand
@@ -65,7 +70,7 @@ def coups(
 ) -> Iterator[Coup]:
     """Every reachable coup by points, each with its exact probability.
 
-    `player` and `banker` are cards that the hands already hold; they come out of the shoe.
+    - `player`, `banker`: cards that the hands already hold. They come out of the shoe.
     """
     rules = rules_or_default(rules)
     drawing = rules.drawing

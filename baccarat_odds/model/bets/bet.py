@@ -39,7 +39,11 @@ class _Notation:
 
 @dataclass(frozen=True, init=False)
 class Line(_Notation):
-    """One line of a pay table. `pays` is the net win per unit staked, or an expression for it."""
+    """One line of a pay table.
+
+    - `label`, `when`: what tables call it, and the condition that meets it.
+    - `pays`: the net win per unit staked, or an expression for it.
+    """
 
     label: str
     when: str
@@ -71,7 +75,10 @@ LineLike = Line | tuple[str, str, Number | Pay] | Mapping[str, Any]
 class Bet:
     """A bet. A coup is paid by the first line that it meets, and loses if it meets none.
 
-    Each line is (label, when, pays), or a dict with those keys:
+    - `name`: what tables call it.
+    - `lines`: its pay table. Give each as (label, when, pays), or as a dict with those keys. They
+      are kept as `Line`s.
+    - `source`: where a published figure for it can be found.
 
     >>> Bet("dragon-7", [("Dragon", "banker.wins and banker.total == 7 and banker.size == 3", 40)])
     Bet('dragon-7', [
@@ -96,7 +103,11 @@ class Bet:
             )
 
     def with_pay(self, pays: Number, line: int | str | None = None) -> "Bet":
-        """This bet with one pay changed. `line` is a number from 1, or a label."""
+        """This bet with one pay changed.
+
+        - `pays`: the new pay, as in 30 or "30:1".
+        - `line`: the line's number from 1, or its label. It is needed where several lines win.
+        """
         return repriced(self, {line_index(self, line): pays})
 
     def __repr__(self) -> str:
@@ -105,7 +116,10 @@ class Bet:
 
 
 def read_bets(path: FilePath) -> list[Bet]:
-    """The bets in a TOML file."""
+    """The bets in a bet file.
+
+    - `path`: the TOML file.
+    """
     with toml_file(path, ["bet"]) as data:
         return bets_in(data.get("bet", []))
 

@@ -241,7 +241,8 @@ class Translator:
                 return COUP_WORDS[name]()
             case ast.Name(name) if name in HANDS:
                 side = name if name in SIDES else "banker"
-                self.fail(node, f"Say what about the hand, as in {side}.wins or {name}.total.")
+                totals = f"{name}.start (its two-card total) or {name}.total (its final one)"
+                self.fail(node, f"Say what about the hand, as in {side}.wins, {totals}.")
             case ast.Attribute(ast.Name(words.FIRST_FOUR), name) if name in FIRST_FOUR_WORDS:
                 return words.first_four(HAND_WORDS[name])
             case ast.Name(words.FIRST_FOUR) | ast.Attribute(ast.Name(words.FIRST_FOUR)):
@@ -253,7 +254,8 @@ class Translator:
             case ast.Name(name) if name in OF_NUMBERS:
                 self.fail(node, "Say of what, as in max(player.total, banker.total).")
             case ast.Name(name):
-                self.unknown(node, name, WORDS)
+                of_hands = [f"{hand}.{word}" for hand in HANDS for word in HAND_WORDS]
+                self.unknown(node, name, [*WORDS, *of_hands] if "_" in name else WORDS)
             case ast.Attribute(ast.Subscript() as held, name):
                 hand, index = self.hand(held.value), self.index(held)
                 self.check_not_bonus(node)

@@ -25,7 +25,13 @@ _FEWEST_DIGITS = 3  # of a figure in prose, for its agreeing with something to m
 
 
 class MarkedFigure(NamedTuple):
-    """`line` is the label of the bet's line, and `right` is what should have been printed."""
+    """One number of a published table.
+
+    - `text`, `row`, `column`: the number as it was printed, and where.
+    - `line`, `quantity`: the label of the bet's line, and what the number was taken to measure.
+    - `status`, `reason`: "right", "rounded", "wrong" or "unmatched", and why.
+    - `exact`, `right`: the true figure, and what should have been printed.
+    """
 
     text: str
     line: str | None

@@ -45,6 +45,11 @@ _COLUMNS = {
 
 
 class ChangedPay(NamedTuple):
+    """A pay on which a published table and the bet differ.
+
+    - `line`, `table_pays`, `bet_pays`: the label of the line, and the two pays.
+    """
+
     line: str
     table_pays: Fraction
     bet_pays: Fraction
@@ -52,7 +57,13 @@ class ChangedPay(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Proofreading(Result):
-    """Every figure that was read, with its status. `other_decks` would explain a faulty table."""
+    """The verdict on a published table.
+
+    - `verdict`: "consistent", "inconsistent" or "inconclusive".
+    - `figures`: a `MarkedFigure` for each number that was read.
+    - `changed_pays`: a `ChangedPay` for each line on which the table pays other than the bet does.
+    - `other_decks`: a number of decks that would explain a faulty table, or None.
+    """
 
     figures: tuple[MarkedFigure, ...]
     changed_pays: tuple[ChangedPay, ...]
@@ -192,8 +203,10 @@ def proofread(
 ) -> Proofreading:
     """Hold each number of a published return table to the exact one, at its printed precision.
 
-    The file is pasted text, Markdown, HTML, LaTeX, CSV or xlsx. If it has several tables and no
-    title names the bet, `part` is the number of the one to read, or words of its title.
+    - `file`: pasted text, Markdown, HTML, LaTeX, CSV or xlsx.
+    - `bet`: the bet that the table is for.
+    - `part`: the table to read, by its number or words of its title. It is needed if there are
+      several and no title names the bet.
     """
     assumed = Assumptions.of(shoe, rules)
     exact = ExactTable(price_bet(find_bet(bet, assumed.rules), assumed))

@@ -47,11 +47,22 @@ class Edges(NamedTuple):
 
 
 class Session(Result):
-    """`method` says whether the figures are "exact", "bounded" or "simulated".
+    """How a session may end. What was not asked for is None.
 
-    Each is a Fraction, a float `value` with its `error_bound`, or a `mean` with its
-    `standard_error`; float() takes any of them. Results include any rebate, but `expected_loss`
-    does not. What was not asked for is None.
+    Results include any rebate, but the expected loss does not.
+
+    - `method`: "exact", "bounded" or "simulated". Each figure is then a Fraction, `Bounded` or an
+      `Estimate`.
+    - `mean`, `variance`, `standard_deviation`: the net result.
+    - `ahead`, `level`, `behind`: the chances of ending so.
+    - `at_least`: the chance of ending at or above the result that was asked for.
+    - `goal`, `ruin`, `stopped_at_limit`: the chances of stopping for each reason.
+    - `ruin_behind`, `ruin_not_behind`: ruin, parted by whether the session ends behind.
+    - `coups_played`, `staked`, `expected_loss`, `rebate`: the mean of each.
+    - `loss_per_unit_staked`: the expected loss over the mean total staked.
+    - `percentiles`: for each percentage, the least result at or below which so many sessions end.
+    - `distribution`: the chance of each result. In floats, the thinnest tails are left out.
+    - `plot()`: a chart of the distribution.
     """
 
     _in_brief = ("method", "mean", "ahead")

@@ -81,22 +81,28 @@ def session(
     seed: Whole = 0,
     **keywords: Unpack[DealingKeywords],
 ) -> Session:
-    """The distribution of the net result of a bet, or of several: {"banker": 10, "tie": 1}.
+    """The distribution of the net result of many coups.
 
-    Play stops after `coups`, when `bankroll` cannot cover the next stake, or once `goal` ahead.
-    With both of those, `coups` may be left out. With `all_in`, what is left is staked.
+    Coups are taken as independent. The figures are exact where that is cheap. Else they are floats
+    with a proven bound, and where that too is out of reach they are simulated.
 
-    `stakes` is a ladder, which steps up on a "loss" or a "win" (`step_on`). `system` is a name such
-    as "martingale", or your own pure function (state, result) -> (state, stake), first called with
-    (None, 0). Their stakes multiply the bets' own. `select` picks the side: "follow", "against" or
-    "second-last". In place of all those, `strategy` is a pure function (state, winner, result) ->
-    (state, {bet: stake}), first called with (None, None, 0). One that would pass `limit` does as
-    `at_limit` says: "restart", "stay" or "stop".
-
-    `result` asks for the chance of ending at or above it. `rebate` is paid on a session's loss.
-
-    Coups are taken as independent. The figures are exact where that is cheap, else bounded floats,
-    and else simulated from `seed`. `simulate` plays so many sessions on real shoes, by `procedure`.
+    - `bets`: a bet, or stakes on several, as in {"banker": 10, "tie": 1}.
+    - `coups`: the most coups to play. It may be left out if there is a bankroll and a goal.
+    - `bankroll`: play stops when what is left of it cannot cover the next stake.
+    - `all_in`: whether to stake what is left instead.
+    - `goal`: play stops once this far ahead.
+    - `stakes`, `step_on`: a ladder of multiples of the bets, and the result that steps up it, which
+      is "loss" or "win".
+    - `system`: a name such as "martingale", or your own pure function `(state, result) -> (state,
+      stake)`, which is first called with `(None, 0)`. Its stakes multiply the bets' own.
+    - `select`: how to pick the side, which is "follow", "against" or "second-last".
+    - `strategy`: in place of those, a pure function `(state, winner, result) -> (state, {bet:
+      stake})`, which is first called with `(None, None, 0)`.
+    - `limit`, `at_limit`: the most that may be staked on a coup, and what a system does there,
+      which is "restart", "stay" or "stop".
+    - `result`: ask for the chance of ending at or above this.
+    - `rebate`: the share of a session's loss that is paid back.
+    - `simulate`, `seed`: play so many sessions on real, shuffled shoes, from this random seed.
     """
     assumed = Assumptions.of(shoe, rules)
     stops, table_limit = _read_stops(coups, bankroll, goal, all_in), _read_limit(limit, at_limit)

@@ -64,14 +64,19 @@ def count(
     seed: Whole = 0,
     **keywords: Unpack[DealingKeywords],
 ) -> Count:
-    """Deal shoes, and score each bet made by its exact expectation on the unseen cards.
+    """What counting cards wins from a bet, in simulated shoes.
 
-    `tags` are labelled, as in "4-7=-1,8-9=2", or a list by points 0-9, ranks or cards. The bet is
-    made when the running count per 52 unseen cards is at or above `trigger`, which may be "best".
-    With `running`, the trigger is the running count itself, which begins each shoe at `start` (0).
-    With no tags, the bet is made whenever it favours the bettor.
+    Each bet that is made is scored by its exact expectation on the unseen cards. One that reads
+    suits beyond the first four cards is scored by what was dealt.
 
-    A bet that reads suits beyond the first four cards is scored by what was dealt.
+    - `bet`: the bet.
+    - `tags`: what each card adds to the count, as in "4-7=-1,8-9=2", or a list by points 0-9, ranks
+      or cards. With no tags, the bet is made whenever it favours the bettor.
+    - `trigger`: the bet is made when the count per 52 unseen cards is at or above this. "best"
+      searches for it.
+    - `running`, `start`: whether the trigger is the running count itself, and where that begins
+      each shoe. It usually begins at 0.
+    - `shoes`, `seed`: how many shoes to simulate, and the random seed.
     """
     run = Simulation.of(shoe, rules, procedure, shoes, seed)
     bet = find_bet(bet, run.assumed.rules)

@@ -29,7 +29,16 @@ _BY_RESULT = (
 
 
 class CountPlay(NamedTuple):
-    """One way to bet. Perfect play has no tags, and a count that never bets has no trigger."""
+    """One way to choose when to bet.
+
+    - `tags`, `trigger`: the count. Perfect play has no tags, and a count that never bets has no
+      trigger.
+    - `correlation`: that of the tags with the effects of removal.
+    - `bet_frequency`: the share of coups on which the bet is made.
+    - `average_edge`: the bettor's edge, over the bets made.
+    - `units_per_shoe`, `units_per_100_coups`: the expected win.
+    - `share_of_perfect_play`: that win, as a share of the most that can be won.
+    """
 
     tags: tuple[Fraction, ...] | None
     trigger: Fraction | None
@@ -64,7 +73,12 @@ class CountPlay(NamedTuple):
 
 
 class Depth(NamedTuple):
-    """A stretch of the shoe. `swing` is the standard deviation of the bettor's edge."""
+    """A stretch of the shoe.
+
+    - `from_card`, `to_card`: where it begins and ends, in cards dealt.
+    - `edge`, `swing`: the mean of the bettor's edge there, and its standard deviation.
+    - `bet_frequency`, `units_per_100_coups`: how often the bet is made there, and what it wins.
+    """
 
     from_card: int
     to_card: int
@@ -76,7 +90,11 @@ class Depth(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Curve(Simulated):
-    """The figures through the shoe, by the cards dealt before each coup."""
+    """A count's figures through the shoe, by the cards dealt before each coup.
+
+    - `rows`: a `Depth` for each stretch of the shoe.
+    - `plot()`: a chart of the edge through the shoe.
+    """
 
     rows: tuple[Depth, ...]
     _name: str
@@ -145,10 +163,16 @@ class Curve(Simulated):
 class Count(Simulated):
     """Simulated figures for one unit staked whenever the count calls for it.
 
-    They are those of the tags given; or else of `perfect` play; or, where that is too costly, of
-    the `suggested` count. `average_edge` is the bettor's, over the bets made. `correlation` is that
-    of the tags, or else the suggested tags, with the effects of removal. Where no count was found
-    that wins, `suggested` is None and `suggested_tags` are zeros.
+    It has the attributes of a `CountPlay` itself. They are those of the tags that were given; or
+    else of perfect play; or, where that is too costly, of the suggested count. Its `correlation` is
+    that of the tags, or else of the suggested tags.
+
+    - `name`: the bet's name.
+    - `perfect`: the `CountPlay` of a bettor who knows the exact edge before each coup.
+    - `suggested`, `suggested_tags`: the best simple count that was found, and its tags. Where none
+      wins, they are None and zeros.
+    - `by_depth`: the figures through the shoe, as a `Curve`.
+    - `plot()`: a chart of the edge through the shoe.
     """
 
     name: str
