@@ -17,6 +17,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCKS = [
     pytest.param(kind, text, id=f"{page.stem}-{kind}")
     for page in PAGES
+    if not page.name.startswith("tutorial")  # those are followed from start to end
     for kind, text in re.findall(
         r"(?ms)^```(console|pycon|toml)\n(.*?)^```", page.read_text("utf-8")
     )
