@@ -80,7 +80,7 @@ class Result(ABC):
     """What every result can do.
 
     `print()` shows its tables as text, and Jupyter shows them as HTML. Results can be pickled, and
-    are equal when their figures and assumptions are.
+    they compare by their figures.
     """
 
     _in_brief: ClassVar[tuple[str, ...]] = ()  # the attributes that repr shows

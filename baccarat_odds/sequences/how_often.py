@@ -8,7 +8,7 @@ from ..coup.assumptions import INDEPENDENT, Assumptions
 from ..coup.chances import ConditionChance, chance_in_one_coup
 from ..coup.groups import By
 from ..display.result import Result
-from ..display.table import Cell, Figure, Table, probability
+from ..display.table import Cell, Figure, Label, Table, probability
 from ..model.cards import Cards
 from ..model.keywords import Keywords, takes_keywords
 from ..model.rules import RulesLike
@@ -69,10 +69,10 @@ class HowOften(Result):
 
     def _tables(self) -> list[Table]:
         summary: list[list[Cell]] = [
-            ["Chance in one coup", probability(self.probability)],
-            ["Chance of at least one", probability(self.at_least_one)],
-            ["Number, on average", Figure(self.expected, never_zero=True)],
-            ["Standard deviation", Figure(self.variance, root=True)],
+            [Label("Chance in one coup", "probability"), probability(self.probability)],
+            [Label("Chance of at least one", "at_least_one"), probability(self.at_least_one)],
+            [Label("Number, on average", "expected"), Figure(self.expected, never_zero=True)],
+            [Label("Standard deviation", "standard_deviation"), Figure(self.variance, root=True)],
         ]
         chance = self._counted.chance
         rows: list[list[Cell]] = [

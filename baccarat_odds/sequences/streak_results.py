@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from ..coup.assumptions import INDEPENDENT, Assumptions
 from ..coup.next_coup import winner_ways
 from ..display.result import Result
-from ..display.table import Cell, Figure, Table, percent, probability
+from ..display.table import Cell, Figure, Label, Table, percent, probability
 from ..display.table import pays as pays_cell
 from ..support import bounds
 from ..support.bounds import Sure, between, printing, span
@@ -117,8 +117,8 @@ class Occurrences(Result):
 
     def _summary(self, *more: list[Cell], notes: tuple[str, ...] = ()) -> Table:
         rows: list[list[Cell]] = [
-            ["Chance of at least one", probability(self.at_least_one)],
-            ["Number, on average", Figure(self.number, never_zero=True)],
+            [Label("Chance of at least one", "at_least_one"), probability(self.at_least_one)],
+            [Label("Number, on average", "number"), Figure(self.number, never_zero=True)],
             *more,
         ]
         notes = (*notes, method_note(self._are_exact, self._subject.assumed))
@@ -237,7 +237,7 @@ class Streaks(Occurrences):
         title = f"Runs by length in {self._road_length}"
         return [
             self._summary(
-                ["Longest run of any length, on average", Figure(self.longest)],
+                [Label("Longest run of any length, on average", "longest"), Figure(self.longest)],
                 notes=chop if self._subject.side == "chop" else (),
             ),
             self._how_many("runs"),

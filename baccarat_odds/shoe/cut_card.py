@@ -8,7 +8,7 @@ import numpy as np
 
 from ..coup.fixed_pays import with_fixed_pays
 from ..coup.odds import CHANCE_COLUMNS, EDGE_COLUMNS, Odds, main_cells, odds
-from ..display.table import Cell, Estimate, Figure, Table, percent
+from ..display.table import Cell, Estimate, Figure, Label, Table, percent
 from ..engine.arrays import Floats, Ints
 from ..engine.dealer import Dealt
 from ..model.bets.catalogue import MAIN_BETS
@@ -44,11 +44,12 @@ class BurnAndCut(Simulated):
 
     def _tables(self) -> list[Table]:
         run = self._run
-        simulated: list[list[Cell]] = [["Coups per shoe", Figure(self.coups_per_shoe, 3)]]
-        simulated += [
-            [f"Cut card's effect on the {name.title()} edge", percent(effect, 6)]
-            for name, effect in self.cut_card_effect.items()
+        simulated: list[list[Cell]] = [
+            [Label("Coups per shoe", "coups_per_shoe"), Figure(self.coups_per_shoe, 3)]
         ]
+        for name, effect in self.cut_card_effect.items():
+            words = f"Cut card's effect on the {name.title()} edge"
+            simulated.append([Label(words, f"cut_card_effect_{name}"), percent(effect, 6)])
         exact: list[list[Cell]] = [
             [str(points), burned(run.procedure, points) - 1, *main_cells(bets)]
             for points, bets in self.first_coup.items()

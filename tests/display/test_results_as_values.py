@@ -193,3 +193,19 @@ def test_a_warning_points_at_the_caller():
     with pytest.warns(UserWarning, match="unbalanced") as caught:
         bo.count("tie", tags=range(10), trigger=1, shoes=5, decks=1)
     assert {warning.filename for warning in caught} == {__file__}
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: bo.session(coups=5, bankroll=3, goal=2),
+        lambda: bo.streaks(coups=8),
+        lambda: bo.chance("tie", coups=5),
+        lambda: bo.count("dragon-7", shoes=50),
+    ],
+)
+def test_a_frame_of_figures_is_indexed_by_their_attributes(make):
+    result = make()
+    figures = result.frame.iloc[:, 0]
+    assert len(figures) >= 3
+    assert figures.to_dict() == {name: float(getattr(result, name)) for name in figures.index}

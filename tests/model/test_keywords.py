@@ -146,7 +146,7 @@ def test_a_guess_at_changing_a_pay_is_shown_a_way_that_works():
 def test_help_shows_the_keywords():
     shown = pydoc.render_doc(bo.odds, renderer=pydoc.plaintext)
     assert "decks=None" in shown
-    assert "remove: cards already seen" in shown
+    assert "`remove`: cards already seen" in shown
 
 
 @pytest.mark.lengthy

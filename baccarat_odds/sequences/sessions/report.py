@@ -12,7 +12,7 @@ import numpy as np
 
 from ...coup.assumptions import INDEPENDENT, Assumptions
 from ...display.result import Format, Result
-from ...display.table import Cell, Estimate, Figure, Table, money, percent, records
+from ...display.table import Cell, Estimate, Figure, Label, Table, money, percent, records
 from ...support import bounds
 from ...support.bounds import Sure, printing
 from ...support.errors import listed
@@ -223,11 +223,12 @@ class Session(Result):
         hidden = () if self._ruin_is_of_two_kinds else ("ruin_behind", "ruin_not_behind")
         for key, name in self._chances().items():
             if getattr(self, key) is not None and key not in hidden:
-                yield [name, _chance_cell(getattr(self, key))]
+                yield [Label(name, key), _chance_cell(getattr(self, key))]
         for key, name in self._amounts().items():
             if getattr(self, key) is not None:
-                yield [name, Figure(getattr(self, key), 4)]
-        yield ["Expected loss per unit staked", percent(self.loss_per_unit_staked)]
+                yield [Label(name, key), Figure(getattr(self, key), 4)]
+        per_unit = Label("Expected loss per unit staked", "loss_per_unit_staked")
+        yield [per_unit, percent(self.loss_per_unit_staked)]
 
     def _notes(self) -> Iterator[str]:
         if self._ruin_is_of_two_kinds:

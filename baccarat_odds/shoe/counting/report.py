@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ...display.table import Cell, Estimate, Figure, Table, percent
+from ...display.table import Cell, Estimate, Figure, Label, Table, percent
 from ...support.numbers import plain
 from ..simulation import Simulated, Simulation
 from .tags import Tags
@@ -208,7 +208,8 @@ class Count(Simulated):
             main = "Your count" if self._own else "Perfect play"
             columns |= {"estimate": main, "suggested": "Suggested count"}
             plays.append(self.suggested)
-        rows = list(zip(_FIGURES.values(), *(play._cells() for play in plays)))
+        names = [Label(words, key) for key, words in _FIGURES.items()]
+        rows = list(zip(names, *(play._cells() for play in plays)))
         title = f"{'Perfect play' if self.perfect and not self._own else 'Counting'}: {self.name}"
         return [Table(title, columns, rows, str(self._run.assumed), self._notes())]
 
