@@ -1,6 +1,6 @@
 """Exact baccarat odds. The public interface is what `__init__.pyi` names.
 
->>> odds(Shoe(decks=8))["banker"].house_edge
+>>> odds(decks=8)["banker"].house_edge
 Fraction(114753351728, 10847218479825)
 """
 

@@ -77,8 +77,9 @@ def calculator(
 ) -> Calculator:
     """An exact calculator for the browser: `calculator().save("odds.html")`. Jupyter shows it.
 
-    It has the catalogue and any other `bets`, but for those that read suits. It starts from this
-    shoe and these pays, and always uses these draws.
+    It starts from this shoe and these rules, and always uses these draws.
+
+    - `bets`: bets to add to those of the catalogue.
     """
     assumed = Assumptions.of(shoe, rules)
     if detail(assumed.shoe) < Detail.RANK:
