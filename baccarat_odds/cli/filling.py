@@ -20,6 +20,7 @@ from ..support.errors import InputError, about, arguments_worded, listed, quoted
 from ..support.files import FilePath, write_files
 from .commands import COMMANDS, build_app
 from .options import OUTPUTS as OUTPUTS
+from .options import Command
 from .output import Output, collecting, read_output
 from .process import as_option
 
@@ -106,8 +107,12 @@ def _allowed() -> list[str]:
     return [
         name
         for name, (command, _) in COMMANDS.items()
-        if Output in inspect.get_annotations(command).values() and name != _RUNS_A_PROGRAM
+        if _prints_a_result(command) and name != _RUNS_A_PROGRAM
     ]
+
+
+def _prints_a_result(command: Command) -> bool:
+    return Output in inspect.get_annotations(command, eval_str=True).values()
 
 
 @cache
