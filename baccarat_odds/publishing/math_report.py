@@ -32,7 +32,7 @@ from ..model.shoe import Decks, Shoe, differ_only_in_decks, read_shoes, shoe_opt
 from ..shoe.counting.report import Count
 from ..shoe.removal_effects import Removal, removal
 from ..support.errors import InputError, about, listed, printable
-from ..support.files import open_file, unicode_encoding
+from ..support.files import decoded, open_file
 from ..support.toml_files import toml_text
 from ..version import __version__
 from .bands import band_table, bands
@@ -317,8 +317,7 @@ def _game_file(rules: Rules) -> dict[str, str]:
     if not is_file_name(rules.game):
         return {}
     with open_file(rules.game) as file:
-        raw = file.read()
-    text = raw.decode(unicode_encoding(raw) or "cp1252", "replace")
+        text = decoded(file.read())
     name = Path(rules.game).name
     return {
         "game.toml" if name in ("rules.toml", "bets.toml") else name: "\n".join(

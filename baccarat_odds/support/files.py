@@ -1,9 +1,11 @@
 """Opening users' files, and writing files whole or not at all."""
 
 import codecs
+import math
 import os
+import re
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -12,21 +14,40 @@ from .errors import InputError, quoted
 
 FilePath = str | os.PathLike[str]
 
+# The likeliest come first. Any bytes at all are valid in the last.
+_ENCODINGS = [
+    *("utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be"),
+    *("cp1252", "gb18030", "big5", "cp932", "cp949", "cp1251", "cp850"),
+]
+_ENOUGH = 65_536  # characters in which to look for words
 
-def unicode_encoding(start: bytes) -> str | None:
-    """The Unicode encoding of a file that begins with these bytes, if it has one."""
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for offset, encoding in enumerate(("utf-16-be", "utf-16-le")):
-        if start[offset::2].count(0) > len(start) / 4 > 10 * start[1 - offset :: 2].count(0):
-            return encoding
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(start)
-    except UnicodeDecodeError:
-        return None
-    return "utf-8-sig"
+
+def encoding_for(raw: bytes, words: Collection[str] = ()) -> str:
+    """Of the encodings that the bytes may be in, the one that spells the most of these words.
+
+    The library's own ranking is made for prose, and takes a log with suit signs for Japanese.
+    """
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(
+        raw,
+        steps=1,
+        chunk_size=64,
+        threshold=math.inf,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    )
+    texts = {name: str(m)[:_ENOUGH].lower() for m in matches for name in m.could_be_from_charset}
+
+    def merit(name: str) -> tuple[int, bool]:
+        spelt = sum(word in texts[name] for word in words)
+        return max(spelt, 1), bool(re.search("[a-z]{3}", texts[name]))  # one may be by chance
+
+    return codecs.lookup(max(filter(texts.get, _ENCODINGS), key=merit, default="utf_8")).name
+
+
+def decoded(raw: bytes) -> str:
+    return raw.decode(encoding_for(raw)).lstrip("\ufeff")
 
 
 def expanded(path: FilePath) -> Path:

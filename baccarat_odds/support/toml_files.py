@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from .errors import InputError, about, quoted, suggestion
-from .files import FilePath, open_file, unicode_encoding
+from .files import FilePath, decoded, open_file
 from .numbers import plain
 
 MAX_TOML_BYTES = 1_000_000
@@ -28,8 +28,7 @@ def toml_file(path: FilePath, keys: Iterable[str]) -> Iterator[dict[str, Any]]:
     with about(f"{path}:"):
         if len(raw) > MAX_TOML_BYTES:
             raise InputError(f"The file is over the limit of {MAX_TOML_BYTES:,} bytes. Split it.")
-        text = raw.decode(unicode_encoding(raw) or "cp1252", "replace").lstrip("\ufeff")
-        text = re.sub(r"\r+\n?", "\n", text).replace("\xa0", " ")
+        text = re.sub(r"\r+\n?", "\n", decoded(raw)).replace("\xa0", " ")
         if re.search(f"(?:{_KEY_PART}){{{_MOST_KEY_PARTS}}}", text):
             raise InputError(f"A key has over {_MOST_KEY_PARTS} dotted parts. Shorten it.")
         try:

@@ -12,6 +12,7 @@ import tracemalloc
 import uuid
 import zipfile
 from contextlib import closing
+from functools import partial
 from pathlib import PurePosixPath, PureWindowsPath
 
 import naive
@@ -29,6 +30,7 @@ from baccarat_odds.audit.checks.shuffle import Shuffle
 from baccarat_odds.audit.dealers import answers
 from baccarat_odds.audit.read import text
 from baccarat_odds.audit.read.formats import database, pattern
+from baccarat_odds.audit.read.sources import Source
 from baccarat_odds.coup.assumptions import Assumptions
 from baccarat_odds.model.shoe import Detail
 
@@ -186,11 +188,37 @@ def test_a_dealers_child_outside_its_process_group_is_stopped(cli, tmp_path):
         ("gb18030", ["结果", "庄", "闲", "和"]),
         ("big5", ["結果", "莊", "閒", "和"]),
         ("big5", ["結果", "莊家贏", "閒家贏", "和局"]),
+        ("big5", ["w", "莊", "閑", "和"]),
+        ("gb18030", ["winner", "莊", "閒", "和"]),
+        ("cp932", ["winner", "バンカー", "プレイヤー", "引き分け"]),
+        ("cp949", ["winner", "뱅커", "플레이어", "무승부"]),
+        ("cp1251", ["winner", "Банкир", "Игрок", "Ничья"]),
+        ("utf-16-le", ["结果", "庄", "闲", "和"]),
     ],
 )
 def test_code_pages(write, encoding, words):
     log = lines(f"n,{words[0]}", lambda c: f"{c.n},{words[1 + 'bpt'.index(c.w[0])]}")
     passes(write(log.encode(encoding)))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cell"),
+    [
+        *(("cp1252", cell) for cell in ["£10", "1\xa0000", "Müller", "Player’s", "©Me"]),
+        *(("utf-8", cell) for cell in ["10 €", "K♠ 3♥", "\x1b[31mB\x1b[0m"]),
+        *((encoding, "K♠ 3♥") for encoding in ["utf-16", "utf-16-le", "utf-16-be"]),
+    ],
+)
+def test_a_few_odd_characters_do_not_mislead_wherever_the_head_ends(encoding, cell):
+    whole = "".join(f"{number},banker,{cell}\n" for number in range(40)).encode(encoding)
+    for end in range(len(whole) - 12, len(whole)):
+        assert text.encoding_of(Source(None, partial(io.BytesIO, whole[:end]))) == encoding
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gb18030"])
+def test_a_road_with_no_separator_may_be_cut_within_a_character(encoding):
+    cut = ("庄闲和" * 99).encode(encoding)[:-1]
+    assert text.encoding_of(Source(None, partial(io.BytesIO, cut))) == encoding
 
 
 @pytest.mark.parametrize(("off", "verdict"), [(0.005, "consistent"), (0.006, "inconsistent")])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ...support.errors import InputError, quoted
-from ...support.files import unicode_encoding
+from ...support.files import encoding_for
 from .cells import SIDE_WORDS
 from .sources import HEAD, Source
 
@@ -19,8 +19,8 @@ JSON_START = re.compile(r"""\s*(\{\s*["'}]|\[\s*([\[\]{"']|-?\d+\s*,|null))""")
 
 OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"  # how an xls file begins
 _BINARY = (OLD_WORKBOOK, b"%PDF", b"PAR1", b"SQLite format", b"PK\x03\x04")
-_CODE_PAGES = ["cp1252", "gb18030", "big5", "cp932", "cp949", "cp1251"]
-_SIDE_WORD = "|".join(word for words in SIDE_WORDS.values() for word in words.split())
+_LATE = 100  # bytes from the end
+_TELLING_WORDS = [word for word in " ".join(SIDE_WORDS.values()).split() if not word.isascii()]
 _NOISE = {
     "\x1b": (r"\x1b\[[0-9;]*[mK]", ""),
     "\x00": ("\x00", ""),
@@ -36,24 +36,22 @@ _NOISE = {
 def encoding_of(source: Source) -> str | None:
     """None if the source is not text."""
     if "encoding" not in source.memo:
-        encoding = unicode_encoding(source.head) or _code_page(source.head)
+        encoding = encoding_for(_whole_characters(source.head), _TELLING_WORDS)
         start = source.head[:8192].decode(encoding, "replace")
         controls = len(re.findall(r"[\x01-\x08\x0e-\x19\x1c\x1d]", start))
         garbled = controls * 100 > len(start) or start.count("\x00") * 2 > len(start)
         is_text = source.data is None and not garbled and not source.head.startswith(_BINARY)
-        source.memo["encoding"] = encoding.removesuffix("-sig") if is_text else None
+        source.memo["encoding"] = encoding if is_text else None
     known: str | None = source.memo["encoding"]
     return known
 
 
-def _code_page(start: bytes) -> str:
-    """The likeliest. A log has too few letters to go by, unless they spell the game's words."""
-    from charset_normalizer import from_bytes
-
-    whole_lines = start[:65536].rpartition(b"\n")[0] or start
-    likely = from_bytes(whole_lines, cp_isolation=_CODE_PAGES, threshold=1)
-    best = max(likely, key=lambda match: len(set(re.findall(_SIDE_WORD, str(match)))), default=None)
-    return best.encoding if best else _CODE_PAGES[0]
+def _whole_characters(head: bytes) -> bytes:
+    """Cut beside a late separator; or if there is none, where characters of any one width end."""
+    if len(head) <= _LATE:
+        return head
+    last = max(head.rfind(separator, -_LATE) for separator in b'\n ,;"')
+    return head[: (last + 1) // 2 * 2 or len(head) // 12 * 12]
 
 
 def raw_pieces(source: Source, encoding: str, size: int = 0) -> Iterator[str]:

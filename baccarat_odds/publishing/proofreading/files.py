@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ...support.errors import InputError, quoted
-from ...support.files import FilePath, open_file, unicode_encoding
+from ...support.files import FilePath, decoded, open_file
 from .numbers import is_number
 from .pasted import PrintedRow, pasted_rows
 
@@ -57,8 +57,7 @@ def read_rows(path: FilePath) -> list[PrintedRow]:
     for start, kind in _NOT_READ.items():
         if raw.startswith(start):
             raise InputError(f"It is {kind}. Copy the table into a text file, or save it as xlsx.")
-    text = raw.decode(unicode_encoding(raw) or "cp1252", "replace")
-    text = re.sub(r"\r+\n?", "\n", _UNSEEN.sub("", text))
+    text = re.sub(r"\r+\n?", "\n", _UNSEEN.sub("", decoded(raw)))
     suffix = Path(path).suffix.lower()
     if suffix in (".md", ".markdown"):
         from markdown_it import MarkdownIt
