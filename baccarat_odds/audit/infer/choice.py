@@ -23,7 +23,7 @@ from ..read.options import AmbiguityError, Options
 from ..read.reshape import reshaped
 from ..read.sources import Source
 from . import Draft, sniff
-from .console import learnt_layout
+from .console.learner import learnt_layout
 from .draft import AGREES
 from .leftovers import Unread, leftovers, not_recognised
 from .rows import dotted_thousands, reshapings

@@ -13,18 +13,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...engine.arrays import seated
-from ...model.cards import SIDES
-from ...model.drawing import Drawing
-from ...model.seats import PLAYER, TIE
-from ..read import cells
-from ..read.blocks import Skips
-from ..read.console.script import WINNER, Listener, Script, Told, Use, column_for
-from ..read.console.sentences import Said, Sentence, SentenceReader
-from ..read.evidence import wrong_draws
-from ..read.layout import Layout
-from ..read.names import read_name
-from .draft import AGREES, SURE
+from ....engine.arrays import seated
+from ....model.cards import SIDES
+from ....model.drawing import Drawing
+from ....model.seats import PLAYER, TIE
+from ...read import cells
+from ...read.blocks import Skips
+from ...read.console.script import WINNER, Listener, Script, Told, Use, column_for
+from ...read.console.sentences import Said, Sentence, SentenceReader
+from ...read.evidence import wrong_draws
+from ...read.layout import Layout
+from ...read.names import read_name
+from ..draft import AGREES, SURE
 from .faces import guessed_faces
 from .sides import guessed_sides, known_sides
 from .slots import (

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..read.console.words import RANK_MARKS, Mark, Vocabulary
+from ...read.console.words import RANK_MARKS, Mark, Vocabulary
 from .slots import FEW, VARIED
 
 _FACES = {"A": {"A", "As", "1", "14"}, "J": {"J", "11"}, "Q": {"Q", "12"}, "K": {"K", "13"}}

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from ...model.cards import BASE, CODED, MOST_CARDS, SIDES, Rank, winner_of
-from ..read import cells, spellings
-from ..read.console.script import TOTALS, Heard, Told, column_for
-from ..read.console.sentences import Sentence
-from ..read.names import read_name
-from .draft import SURE
+from ....model.cards import BASE, CODED, MOST_CARDS, SIDES, Rank, winner_of
+from ...read import cells, spellings
+from ...read.console.script import TOTALS, Heard, Told, column_for
+from ...read.console.sentences import Sentence
+from ...read.names import read_name
+from ..draft import SURE
 
 FEW = 3  # times that a sentence must come before its slots can be judged by their values
 VARIED = 5  # distinct values, of cards or totals

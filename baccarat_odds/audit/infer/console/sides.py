@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 
-from ...model.cards import SIDES
-from ..read.cells import SIDE_WORDS
-from ..read.console.sentences import SentenceReader
-from ..read.console.words import Mark, Vocabulary
+from ....model.cards import SIDES
+from ...read.cells import SIDE_WORDS
+from ...read.console.sentences import SentenceReader
+from ...read.console.words import Mark, Vocabulary
 
 # These name a side only in a log that has no better word for it.
 _MAKESHIFTS = {

@@ -1,0 +1,1 @@
+"""Learning console output: its words for the sides and faces, and what each sentence is for."""
