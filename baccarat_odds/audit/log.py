@@ -12,9 +12,11 @@ from ..display.progress import progress
 from ..support.errors import InputError, argument, plural, quoted, suggestion
 from .infer import Draft
 from .infer.census import unread_cards
-from .infer.choice import SAMPLE_ROWS, TriedReading, choose_reading
-from .infer.leftovers import Unread, label_remedy, leftovers
+from .infer.choice import choose_reading
+from .infer.leftovers import Unread, leftovers
+from .infer.questions import label_remedy
 from .infer.remedies import tried_labels
+from .infer.tried import SAMPLE_ROWS, TriedReading
 from .read import cells, roles, text
 from .read.blocks import Skips, TextBlock
 from .read.book import Book

@@ -6,24 +6,31 @@ simulator pays wrongly. A setting, a counter or a streak is not.
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import permutations
-from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.arrays import Flags, Floats, Ints
+from ...engine.arrays import Floats, Ints
 from ...model.bets.catalogue import MAIN_BETS
 from ...support.errors import argument
 from ..read import cells, roles
-from ..read.money import Wager, entries, tolerance
+from ..read.money import Wager
 from ..read.names import read_name
-from .draft import AGREES, SURE, Draft, steadiness
+from .draft import AGREES, SURE, Draft
+from .money_fit import (
+    FITS,
+    MOSTLY_FITS,
+    MoneyFit,
+    MoneyTrial,
+    Stake,
+    is_ledger,
+    is_payout,
+    is_stake,
+    preference,
+    steps_by_one,
+)
 from .profile import Profile
 
-_NEAR = 0.11  # of the stake: room for a commission taken or not
-_FITS = 0.9  # the mean of the shares of wins and of losses that a column gets about right
-_MOSTLY_FITS = 0.7
 _MOST_TRIED = 16  # columns
 _MONEY_WORDS = {
     "bet",
@@ -37,28 +44,6 @@ _MONEY_WORDS = {
     "total",
     "filler",
 }
-
-
-class MoneyFit(NamedTuple):
-    """How well a column, read by one convention, fits some wagers. The best is the greatest."""
-
-    near: float
-    losses: float  # the share of losses alone that it gets about right
-    cases: int  # kinds of result that it mostly gets exactly right
-    exact: float
-    steady: float
-    convention: str
-
-    @property
-    def merit(self) -> tuple[float, float, float]:
-        """A rare way of keeping books must fit better than a usual one."""
-        odd = self.convention in ("returned_or_lost", *roles.UPWARDS)
-        return self.cases - odd / 2, round(self.near, 1), self.exact
-
-
-class Stake(NamedTuple):
-    amounts: Floats
-    heading: str = ""  # none where every stake is the same, and is inferred
 
 
 def find_bets(draft: Draft) -> None:
@@ -75,26 +60,6 @@ def find_bets(draft: Draft) -> None:
         search.settle_flat_bet()
     if search.wagers:
         search.add_totals()
-
-
-def is_payout(profile: Profile) -> bool:
-    """Whether the name says that this is the result of a bet."""
-    name = profile.name
-    unfit = name.has("other", "count", "share", "id", "commission") or name.only("win", "total")
-    said = name.has("payout", "balance", "lose") or (
-        name.has("win", "result") and not profile.flags
-    )
-    return (
-        profile.numbers and said and (not unfit or (name.only("win") and not profile.never_falls))
-    )
-
-
-def is_stake(profile: Profile) -> bool:
-    name = profile.name
-    unfit = name.has(
-        "other", "payout", "win", "lose", "result", "balance", "id", "count", "commission"
-    )
-    return profile.numbers and name.has("stake", "bet", "amount") and not unfit
 
 
 class _Search:
@@ -189,7 +154,7 @@ class _Search:
                 if (
                     best
                     and best[0].steady >= SURE
-                    and best[0].near >= _FITS
+                    and best[0].near >= FITS
                     and best[0].convention not in roles.UPWARDS
                 ):
                     found.append((best[0].merit, profile, labels))
@@ -210,7 +175,7 @@ class _Search:
         found = {name: self._best(self.flat(name), "", columns) for name in MAIN_BETS if results}
         fitting = {n: best[0] for n, best in found.items() if best and best[0].steady >= AGREES}
         name = max(fitting, key=lambda name: fitting[name].merit, default=None)
-        if name and (given or fitting[name].near >= _MOSTLY_FITS):
+        if name and (given or fitting[name].near >= MOSTLY_FITS):
             kept = {r: h for r, h in self.draft.layout.columns.items() if not _is_result(r)}
             own = {f"{r}:{name}": h for r, h in self.draft.layout.columns.items() if r not in kept}
             self.draft.change(columns=kept | own)
@@ -260,9 +225,9 @@ class _Search:
         for result, conventions in options or [(p, roles.LEDGERS) for p in columns]:
             for stake in self._stakes(tag, columns, result, wager):
                 fit = self._fit([wager.staking(stake.amounts)], result, conventions)
-                if given or _is_ledger(result, fit, stake):
+                if given or is_ledger(result, fit, stake):
                     found.append((fit, result, stake))
-        return max(found, key=lambda entry: _preference(*entry[:2]), default=None)
+        return max(found, key=lambda entry: preference(*entry[:2]), default=None)
 
     def _stakes(
         self, tag: str, columns: Sequence[Profile], result: Profile | None, wager: Wager
@@ -272,7 +237,7 @@ class _Search:
         shared = [profiles[layout.columns["stake"]]] if layout.has("stake") else []
         named = [profiles[own]] if own else [p for p in columns if is_stake(p)] + shared
         unnamed = [p for p in columns if result and p.varies and not p.name.meanings]
-        unnamed = [p for p in unnamed if (p.amounts > 0).mean() > _FITS]
+        unnamed = [p for p in unnamed if (p.amounts > 0).mean() > FITS]
         for profile in named or unnamed:
             if profile is not result:
                 yield Stake(
@@ -296,13 +261,13 @@ class _Search:
     ) -> MoneyFit:
         if len(conventions) > 1 and not result.name.has("lose"):
             conventions = [convention for convention in conventions if convention != "lost"]
-        fits = (_MoneyTrial(wagers, result, c, self.evidence.again).fit() for c in conventions)
+        fits = (MoneyTrial(wagers, result, c, self.evidence.again).fit() for c in conventions)
         # Upside down, wrong pays can look like other wrong pays, so only right ones are read so.
         fits = (
             fit
             for fit in fits
             if fit.convention not in roles.UPWARDS
-            or fit.near >= _MOSTLY_FITS
+            or fit.near >= MOSTLY_FITS
             or len(conventions) == 1
         )
         return max(fits, key=lambda fit: (fit.steady >= AGREES, fit.merit))
@@ -331,70 +296,11 @@ class _Search:
             fit = self._fit(wagers, profile, open_ones)
             first = not draft.layout.of_kind(*roles.LEDGERS)
             balance = profile.name.has("balance") and fit.convention in roles.RUNNING
-            trusted = (first or balance) and _is_ledger(profile, fit, Stake(wagers[0].stake, "-"))
-            is_money = is_payout(profile) or (fit.exact > 0.5 and not _steps_by_one(profile, fit))
-            fits = fit.near >= _FITS and is_money
+            trusted = (first or balance) and is_ledger(profile, fit, Stake(wagers[0].stake, "-"))
+            is_money = is_payout(profile) or (fit.exact > 0.5 and not steps_by_one(profile, fit))
+            fits = fit.near >= FITS and is_money
             if role or trusted or fits:
                 self._give("", profile, fit)
-
-
-class _MoneyTrial:
-    def __init__(self, wagers: Sequence[Wager], result: Profile, convention: str, again: Flags):
-        self._convention = convention
-        starts, self.paid = entries(result.amounts, again, convention)
-        self.due, self.stake, self.net = (
-            np.add.reduceat(sum(each, np.zeros(len(again))), starts)
-            for each in zip(*((w.shown(convention), w.stake, w.shown("net")) for w in wagers))
-        )
-        if convention not in ("net", *roles.RUNNING):  # nothing may be shown where nothing is due
-            self.paid = np.where(np.isnan(self.paid) & (self.due == 0), 0, self.paid)
-        known = np.isfinite(self.paid + self.due) & (self.stake > 0)
-        self.paid, self.due, self.stake, self.net = (
-            values[known] for values in (self.paid, self.due, self.stake, self.net)
-        )
-
-    @cached_property
-    def case(self) -> Floats:
-        return np.round(self.net / self.stake, 3)
-
-    def fit(self) -> MoneyFit:
-        if not len(self.paid):
-            return MoneyFit(0, 0, 0, 0, 0, self._convention)
-        off = np.abs(self.paid - self.due)
-        near, exact = off <= _NEAR * self.stake, off <= tolerance(self.stake, self._convention)
-        shares = [near[rows].mean() for rows in (self.net > 0, self.net < 0) if rows.any()]
-        cases = sum(near[self.case == case].mean() > 0.5 for case in np.unique(self.case)[:20])
-        ratio = np.where(near, self.due, self.paid) / self.stake
-        steady = steadiness(np.round(ratio, 1), self.case)
-        losses = near[self.net < 0].mean() if (self.net < 0).any() else 0
-        return MoneyFit(
-            float(np.mean(shares or [0])), losses, cases, exact.mean(), steady, self._convention
-        )
-
-
-def _preference(fit: MoneyFit, result: Profile) -> tuple[object, ...]:
-    by_bet = fit.convention in roles.PER_BET
-    return fit.steady >= AGREES, fit.near >= _FITS, is_payout(result), by_bet, fit.merit
-
-
-def _is_ledger(result: Profile, fit: MoneyFit, stake: Stake) -> bool:
-    """The less that its name says, the better a column must fit."""
-    running, steady = fit.convention in roles.RUNNING, fit.steady >= AGREES
-    if running and result.never_falls and not result.name.has("balance"):
-        return False
-    if not result.varies:  # it pays the same on every coup, or else is a setting
-        plain = is_payout(result) and result.name.only("payout", "win", "amount")
-        return plain and not running and bool(np.nanmax(result.amounts) <= 0)
-    if is_payout(result) and not result.name.strange:
-        return steady or fit.near >= _MOSTLY_FITS
-    counts_wins = not stake.heading and stake.amounts[0] == 1 and _steps_by_one(result, fit)
-    return steady and fit.losses >= _FITS and fit.cases > 1 and not counts_wins and not result.flags
-
-
-def _steps_by_one(result: Profile, fit: MoneyFit) -> bool:
-    """At stakes of one, a flag or a count of wins less losses looks much like money."""
-    values = np.diff(result.amounts) if fit.convention in roles.RUNNING else result.amounts
-    return bool(np.isin(values, (-1, 0, 1)).mean() > _FITS)
 
 
 def _is_result(role: str) -> bool:

@@ -1,162 +1,29 @@
 """Choosing how to read a log: every offer of every format is tried on a sample."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from ...model.cards import WINNERS
-from ...support.errors import InputError, argument, choose, quoted, suggestion
-from ..read import cells, roles, text
-from ..read.blocks import Skips, TextBlock, joined
+from ...support.errors import InputError, argument, quoted
+from ..read import cells, text
+from ..read.blocks import TextBlock
 from ..read.book import Book
-from ..read.decode import Decoder
-from ..read.formats import LogFormat, Offer, formats
+from ..read.formats import Offer
 from ..read.formats.console import Console
-from ..read.formats.pattern import compiled
 from ..read.layout import STRENGTHS, Layout
 from ..read.names import read_name
 from ..read.options import AmbiguityError, Options
-from ..read.reshape import reshaped
 from ..read.sources import Source
-from . import Draft, sniff
 from .console.learner import learnt_layout
 from .draft import AGREES
-from .leftovers import Unread, leftovers, not_recognised
+from .leftovers import Unread, leftovers
+from .parts import OfferedPart, offered_parts, wanted_parts
 from .rows import dotted_thousands, reshapings
-
-SAMPLE_ROWS = 2_000
+from .tried import HANDFUL, TriedReading
 
 _PUNCTUATION = " \t\n,;[]{}"
-_HANDFUL = 12  # fewer "coups" than this may be the labels of a summary
-
-
-@dataclass(frozen=True)
-class OfferedPart:
-    """One place in a log, and one way to read it into rows."""
-
-    format: LogFormat
-    offer: Offer
-
-    @property
-    def name(self) -> str:
-        return "/".join(filter(None, [self.format.source.member, self.offer.part]))
-
-    def is_named(self, name: str) -> bool:
-        member = self.format.source.member
-        names = [self.name, self.offer.part, member, member.rpartition("/")[2]]
-        return _part_key(name) in map(_part_key, filter(None, names)) or name == self.name
-
-    def shaped(self, layout: Layout) -> "OfferedPart":
-        return OfferedPart(self.format, Offer(layout, self.offer.part))
-
-    def blocks(self, skips: Skips, *, only_sample: bool = False) -> Iterator[TextBlock]:
-        blocks = self.format.blocks(self.offer, skips, only_sample)
-        return reshaped(blocks, self.offer.layout, skips)
-
-    def holds(self, other: "OfferedPart") -> bool:
-        """Whether the other lies within this one's records."""
-        same = self.format.source is other.format.source and self.format.name == other.format.name
-        ours, theirs = self.offer.part, other.offer.part
-        nested = self.format.name.startswith("json") and theirs != ours
-        return same and nested and (not ours or theirs.startswith((f"{ours}.", f"{ours}[")))
-
-
-def _part_key(name: str) -> str:
-    return name.lower().replace("[]", "").strip("$./")
-
-
-class TriedReading:
-    """A part, tried on its sample."""
-
-    def __init__(self, part: OfferedPart) -> None:
-        self.part, self.skips = part, Skips()
-        blocks, rows = [], 0
-        for block in part.blocks(self.skips, only_sample=True):
-            blocks.append(block.take(slice(SAMPLE_ROWS)))
-            if (rows := rows + len(block)) >= SAMPLE_ROWS:
-                break
-        self.sample = joined(blocks)
-        self.error: InputError | None = None
-        self._tried: Options | None = None
-
-    def settle(self, options: Options, book: Book, later: Sequence[TextBlock] = ()) -> Draft:
-        """The roles, as sniffed or as given. `later` has rows from beyond the sample."""
-        draft = Draft(
-            self.part.offer.layout,
-            joined([self.sample, *later]) if later else self.sample,
-            options,
-            book,
-        )
-        if options.layout is None:
-            sniff(draft)
-        _switch_off(draft, self, book)
-        return draft
-
-    def attempt(self, options: Options, book: Book) -> None:
-        if options == self._tried:
-            return
-        self._tried = options
-        self.__dict__.pop("winners", None)
-        try:
-            self.draft, self.error = self.settle(options, book), None
-            if self.draft.layout.strength == "nothing":
-                first_line = " ".join(self.sample.row(0)) if len(self.sample) else ""
-                self.error = not_recognised(self.draft, first_line)
-        except InputError as error:
-            self.error = error
-
-    @cached_property
-    def winners(self) -> bytes:
-        if self.error or self.draft.layout.strength == "counts":
-            return b""
-        decoder = Decoder(self.draft.layout, self.draft.book, self.skips, self.draft.parsers())
-        blocks = (e.best_winner[~e.again].astype(np.int8) for e in decoder.decode(self.sample))
-        return b"".join(block.tobytes() for block in blocks)
-
-    @property
-    def merit(self) -> "Merit":
-        if self.error:
-            width = len(self.sample.columns)
-            if not isinstance(self.error, AmbiguityError):
-                return Merit(False, 0, 0, 0, width)
-            solid = len(self.sample) > _HANDFUL
-            return Merit(solid, STRENGTHS.index(self.error.strength), 0, 0, width)
-        layout, coups = self.draft.layout, len(self.winners)
-        solid = layout.strength == "counts" or coups > max(_HANDFUL, self.skips.lost)
-        solid |= layout.has_cards and coups > max(_HANDFUL // 4, self.skips.lost)
-        used = len(layout.columns) * (layout.strength == "counts" or coups > 0)
-        return Merit(
-            solid, STRENGTHS.index(layout.strength), max(1, coups - self.skips.lost), used, 0
-        )
-
-
-class Merit(NamedTuple):
-    """The best reading is the greatest."""
-
-    solid: bool  # it has counts, cards, or more than a handful of coups
-    strength: int
-    coups: int
-    roles: int
-    width: int  # of a reading that failed: the widest has the most telling error
-
-
-def _switch_off(draft: Draft, reading: TriedReading, book: Book) -> None:
-    """A column whose role the user switched off, or gave to another, is left out on purpose."""
-    if not draft.given or draft.options.in_order:
-        return
-    try:
-        usual = reading.settle(replace(draft.options, by_role={}), book).layout.columns
-    except InputError:
-        return
-    kinds = {*draft.given, *(roles.LEDGERS if "payout" in draft.given else ())}
-    dropped = [
-        h for role, h in usual.items() if role in kinds and h not in draft.layout.columns.values()
-    ]
-    draft.change(ignore=tuple(dict.fromkeys([*draft.layout.ignore, *dropped])))
 
 
 class ChosenParts(NamedTuple):
@@ -168,7 +35,7 @@ class ChosenParts(NamedTuple):
 
 def choose_reading(sources: Sequence[Source], options: Options, book: Book) -> ChosenParts:
     broken: dict[str, InputError] = {}  # by member
-    parts, readings = _wanted(list(_parts(sources, options, broken)), options), []
+    parts, readings = wanted_parts(list(offered_parts(sources, options, broken)), options), []
     for part in parts:
         try:
             first = TriedReading(part)
@@ -259,7 +126,7 @@ def _leaves_no_doubt(reading: TriedReading) -> bool:
     """Whether every row of a table with a header has its cards, so that nothing can beat it."""
     if reading.error or not reading.part.offer.layout.header or not reading.draft.layout.has_cards:
         return False
-    return len(reading.winners) == len(reading.sample) > _HANDFUL and not reading.skips.reasons
+    return len(reading.winners) == len(reading.sample) > HANDFUL and not reading.skips.reasons
 
 
 def _reads_it_all(reading: TriedReading) -> bool:
@@ -273,54 +140,13 @@ def _reads_it_all(reading: TriedReading) -> bool:
     return reading.merit.solid and kept and bool(headed or not any(leftovers(reading.draft)))
 
 
-def _parts(
-    sources: Sequence[Source], options: Options, broken: dict[str, InputError]
-) -> Iterator[OfferedPart]:
-    layout = options.layout
-    for source in sources:
-        if options.pattern is not None:
-            compiled(options.pattern)
-            shape = replace(layout or Layout(""), format="pattern", pattern=options.pattern)
-            if encoding := text.encoding_of(source):
-                yield OfferedPart(
-                    formats()["pattern"](source), Offer(replace(shape, encoding=encoding))
-                )
-        elif layout is None:
-            for format in (kind(source) for kind in formats().values()):
-                try:
-                    yield from (OfferedPart(format, offer) for offer in format.offers())
-                except InputError as error:
-                    broken.setdefault(source.member, error)
-        else:
-            format = formats()[choose(layout.format, formats(), "format")](source)
-            names = [offer.part for offer in format.offers()]
-            if not names and layout.encoding and text.encoding_of(source):
-                names = [""]  # the layout knows better than the format's own guess
-            yield from (OfferedPart(format, Offer(layout, name)) for name in dict.fromkeys(names))
-
-
-def _wanted(parts: list[OfferedPart], options: Options) -> list[OfferedPart]:
-    saved = options.layout.parts if options.layout else ()
-    for name in saved if options.part is None else [options.part]:
-        if parts and not any(part.is_named(name) for part in parts):
-            known = list(dict.fromkeys(filter(None, (part.name for part in parts))))
-            hint = (
-                suggestion(name, known) if known else f"It has none: leave out {argument('part')}."
-            )
-            raise InputError(f"The log has no part {quoted(name)}. {hint}")
-    if options.part is not None:
-        return [part for part in parts if part.is_named(options.part)]
-    ignored = [*options.ignore, *(options.layout.ignore if options.layout else ())]
-    return [part for part in parts if not part.name or part.name not in ignored]
-
-
 def _has_values(sample: TextBlock) -> bool:
     return any(text.strip() for column in sample.columns.values() for text in column.encoded[0])
 
 
 def _is_empty(sources: Sequence[Source], readings: list[TriedReading]) -> bool:
     """Whether the log holds nothing at all, or nothing but a header that names its columns."""
-    if any(len(reading.sample) > _HANDFUL and _has_values(reading.sample) for reading in readings):
+    if any(len(reading.sample) > HANDFUL and _has_values(reading.sample) for reading in readings):
         return False
     texts = [s for s in sources if s.data is None and text.encoding_of(s)]
     lines = [line for s in texts for line in text.sample(s) if line.strip(_PUNCTUATION)]
@@ -408,7 +234,7 @@ def _with_other_parts(ranked: list[TriedReading], options: Options) -> ChosenPar
         shorter, longer = sorted([other.winners, best.winners], key=len)
         if any(map(part.is_named, named)):
             choice.readings.append(other)
-        elif len(shorter) > _HANDFUL and (longer.startswith(shorter) or longer.endswith(shorter)):
+        elif len(shorter) > HANDFUL and (longer.startswith(shorter) or longer.endswith(shorter)):
             choice.notes.append(f"{part.name!r} has the same winners, so was not read again.")
         elif not named and _continues(other, best):
             choice.readings.append(other)

@@ -5,28 +5,29 @@ if it moves with the coups' results as money does. Times, counters and settings 
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import permutations
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from ...engine.arrays import Floats
 from ...model.cards import FEWEST_CARDS, POINTS, SIDES, WINNERS
-from ...support.errors import InputError, argument, listed, quoted
+from ...support.errors import argument
 from ..read import cells, roles
-from ..read.names import Name
-from ..read.options import AmbiguityError
-from .bets import is_payout, is_stake
 from .draft import SURE, Draft, steadiness
+from .money_fit import is_payout, is_stake
 from .profile import Profile
-from .remedies import tried_columns, tried_labels
+from .questions import (
+    MOST_CODES,
+    SAVE_AGAIN,
+    is_named_for_evidence,
+    label_remedy,
+)
+from .remedies import tried_columns
 from .results import counts_a_side, lags, mark_named, may_be_a_net, names_a_total, names_the_winner
 
-_MOST_CODES = 6
 _FEWEST_ROWS = 30  # in which a column can be seen to move, or not to
 _BOTH_WAYS = 0.2  # the share of rows in which money goes up, and that in which it goes down
-_SAVE_AGAIN = "Open the workbook in a spreadsheet and save it"
 
 
 class Unread(NamedTuple):
@@ -62,12 +63,6 @@ def leftovers(draft: Draft) -> Iterator[Unread]:
             yield Unread(profile.heading, f"Column {profile.seen()} {what}", remedy)
 
 
-def _is_named_for_evidence(name: Name) -> bool:
-    of_a_side = name.side in SIDES and name.has("total", "card", "hand") and name.number is None
-    plain = not name.strange and not name.has("other", "start", "count", "bet", "win", "lose")
-    return plain and (of_a_side or name.has("result", "payout", "balance"))
-
-
 def _check_it(draft: Draft, chosen: dict[str, str]) -> str:
     option = tried_columns(draft, chosen)
     return option and f"Check it with {option}"
@@ -80,7 +75,7 @@ def _as_stuck(draft: Draft, profile: Profile) -> tuple[str, str] | None:
     is_a_setting = name.has("payout") or (
         name.has("balance") and not layout.of_kind("bet", "stake")
     )
-    if profile.varies or not always_there or not _is_named_for_evidence(name):
+    if profile.varies or not always_there or not is_named_for_evidence(name):
         return None
     return None if is_a_setting and profile.amounts.any() else ("never changes", "")
 
@@ -142,10 +137,10 @@ def _as_blank(draft: Draft, profile: Profile) -> tuple[str, str] | None:
     name = profile.name
     if draft.layout.strength == "counts" or draft.layout.format == "key-value":
         return None  # a heading above the figures
-    if not _is_named_for_evidence(name):
+    if not is_named_for_evidence(name):
         return None
     if draft.layout.format == "xlsx":
-        return "is blank, or has formulas with no saved values", _SAVE_AGAIN
+        return "is blank, or has formulas with no saved values", SAVE_AGAIN
     return "is blank in every row", ""
 
 
@@ -238,7 +233,7 @@ def _as_winners(draft: Draft, profile: Profile) -> tuple[str, str] | None:
     if (
         coded
         and not layout.has("winner")
-        and len(profile.values) <= _MOST_CODES
+        and len(profile.values) <= MOST_CODES
         and not _follows_the_winner(draft, profile)
     ):
         return (
@@ -312,67 +307,3 @@ def _per_unit(draft: Draft, profile: Profile) -> bool:
     cases = bets * len(WINNERS) + evidence.best_winner
     shown = (profile.amounts, profile.amounts / np.where(stakes > 0, stakes, np.nan))
     return any(steadiness(np.round(values, 2), cases) >= SURE for values in shown)
-
-
-def _labels_for(draft: Draft, profile: Profile) -> dict[str, str]:
-    """A guess at what unknown values mean: what fits any totals best, or the rarest is the tie."""
-    known = {text: cells.winner(cells.labelled(text, profile.labels)) for text in profile.values}
-    unknown = [text for text, side in known.items() if side < 0]
-    missing = [name for side, name in enumerate(WINNERS) if side not in known.values()]
-    if draft.layout.strength in ("totals", "cards"):
-        implied, texts = draft.evidence().implied_winner, np.array(profile.texts)
-
-        def fits(order: Iterable[str]) -> int:
-            pairs = zip(unknown, map(WINNERS.index, order))
-            return sum(int((implied[texts == text] == side).sum()) for text, side in pairs)
-
-        missing = list(max(permutations(missing), key=fits))
-    meanings = [*missing, *["skip"] * len(unknown)]
-    return {text.strip(): meaning for text, meaning in zip(unknown, meanings)}
-
-
-def label_remedy(draft: Draft, profile: Profile) -> str:
-    """Wins and losses are of a bet, so they name no side where the bet may change."""
-    of_a_bet = {cells.WON, cells.LOST} <= {
-        cells.fate(text) for text in profile.values if text.isalpha()
-    }
-    bets_change = any(p.winners and p.varies and p.name.has("bet") for p in draft.profiles.values())
-    option = "" if of_a_bet and bets_change else tried_labels(draft, _labels_for(draft, profile))
-    return (
-        f"Say what the values mean, as in {option}"
-        if option
-        else f"Say what the values mean with {argument('labels')}"
-    )
-
-
-def not_recognised(draft: Draft, first_line: str) -> InputError:
-    """Why nothing in a sample could be read, and what to do."""
-    columns = draft.free()
-    blank = [profile for profile in draft.profiles.values() if not profile.values]
-    if draft.layout.format == "xlsx" and any(_as_blank(draft, profile) for profile in blank):
-        return AmbiguityError(
-            f"The results are blank, or are formulas with no saved values. {_SAVE_AGAIN}."
-        )
-    named = [p for p in columns if names_the_winner(p)]
-    bets = draft.layout.has("bet") or any(p.winners and p.name.has("bet") for p in columns)
-    if bets and all(profile.flags for profile in named):
-        return AmbiguityError(
-            "The log has bets, but not who won each coup, so nothing can be checked. "
-            "Log the winner, the totals or the cards as well."
-        )
-    for profile in named or columns:
-        known = [t for t in profile.values if cells.winner(cells.labelled(t, profile.labels)) >= 0]
-        few = len(known) < len(profile.values) <= min(_MOST_CODES, sum(profile.values.values()) / 2)
-        few &= not any(set(text) & set(":={") for text in profile.values)  # keys, and no codes
-        if few and (named or known or (len(columns) < 3 and len(profile.values) == len(WINNERS))):
-            return AmbiguityError(
-                f"Column {quoted(profile.heading)} holds {listed(map(quoted, profile.values))}, "
-                f"and simulators differ on which winner each means. {label_remedy(draft, profile)}"
-            )
-    seen = ", ".join(profile.seen() for profile in columns[:6]) or quoted(first_line, 80)
-    return InputError(
-        f"Nothing here reads as winners, totals, cards or counts. Seen: {seen}. Give each column's "
-        f"role with {argument('columns')}, and coded winners with {argument('labels')}. For other "
-        f"text, give a regular expression with a group for each role, such as "
-        f"(?P<winner>\\w+), with {argument('pattern')}."
-    )

@@ -19,12 +19,12 @@ from ....model.drawing import Drawing
 from ....model.seats import PLAYER, TIE
 from ...read import cells
 from ...read.blocks import Skips
-from ...read.console.script import WINNER, Listener, Script, Told, Use, column_for
+from ...read.console.script import WINNER, Listener, Script, Told, Use
 from ...read.console.sentences import Said, Sentence, SentenceReader
 from ...read.evidence import wrong_draws
 from ...read.layout import Layout
-from ...read.names import read_name
 from ..draft import AGREES, SURE
+from .columns import Columns
 from .faces import guessed_faces
 from .sides import guessed_sides, known_sides
 from .slots import (
@@ -138,7 +138,8 @@ class _Learner:
         self._settle_results()
         if self._uses != before:
             self._tell()
-        self._name_the_rest()
+        rest = Columns(self._values, self._hearings, len(self._coups))
+        self._uses = dict(rest.uses(self._in_play)) | self._uses
 
     def _has(self, purpose: str) -> bool:
         return any(use.purpose == purpose for use in self._uses.values())
@@ -339,66 +340,3 @@ class _Learner:
             (at,) = varying
             if not is_of_a_bet(at) and not is_followed_by_a_number(at):
                 self._uses[at] = Use("winner")
-
-    def _name_the_rest(self) -> None:
-        for at, values in self._values.items():
-            if (
-                at.sentence in self._in_play
-                and at not in self._uses
-                and (use := self._use_for(at, values))
-            ):
-                self._uses[at] = use
-        for sentence in self._times:
-            words = sentence.words.split()
-            fates = {cells.fate(word) for word in words if len(word) > 2} & {cells.WON, cells.LOST}
-            at = SlotOf(sentence, len(sentence.slots))
-            if (
-                "you" in words
-                and len(fates) == 1
-                and self._times[sentence] >= FEW
-                and "?" not in sentence.template
-            ):
-                fate = "won" if cells.WON in fates else "lost"
-                self._uses.setdefault(at, Use("column", "result of the bet", fate))
-
-    def _use_for(self, at: SlotOf, values: Counter[str]) -> Use | None:
-        sentence, place = at
-        slot, column = sentence.slots[place], column_for(sentence, place)
-        hearings = self._hearings[sentence]
-        coups = len({id(coup) for coup, _ in hearings})
-        once = coups >= SURE * len(hearings)
-        if slot.kind == "side":
-            return Use("column", column) if once and self._is_a_choice(at, coups) else None
-        if slot.kind == "cards":
-            shown_again = share_of(hearings, at, is_shown_again) >= SURE
-            unplayed = shown_again or len(values) < FEW or cells.NOT_PLAYED.search(sentence.words)
-            return None if unplayed else Use("column", column)
-        if is_followed_by_a_number(SlotOf(sentence, place - 1)) and not slot.name.is_money:
-            name = read_name(f"{sentence.slots[place - 1].label} {slot.label}")
-            counts = not all(re.fullmatch(r"\d", text) for text in values) or name.has(
-                "win", "count"
-            )
-            counts |= "tie" in self._values[SlotOf(sentence, place - 1)]
-            if counts and not name.has("bet", "other", "stake"):
-                return Use("tally")
-        owner = SlotOf(sentence, sentence.owners[place] or 0)
-        several = not once or len(sentence.sides) > 1
-        if sentence.sides and several and owner.place == place - 1 and slot.label:
-            return Use("side column", column)
-        name = read_name(column)
-        is_an_amount = bool(slot.label) and (name.is_money or name.has("bet", "shoe"))
-        is_a_hint = slot.before.endswith(("(", "[")) or not is_an_amount
-        return None if len(values) == 1 and is_a_hint else Use("column", column)
-
-    def _is_a_choice(self, at: SlotOf, coups: int) -> bool:
-        """Whether a side is the user's bet or another result, and not part of a menu or a label."""
-        sentence, place = at
-        steady = [n for n in sentence.sides if len(self._values[SlotOf(sentence, n)]) == 1]
-        if place not in steady:
-            return is_of_a_bet(at) or coups >= AGREES * len(self._coups)
-        earlier = [self._values[SlotOf(sentence, n)].keys() for n in steady if n < place]
-        ends_the_line = place == len(sentence.slots) - 1 and not sentence.slots[place].after.strip(
-            ".!"
-        )
-        answers_a_menu = ends_the_line and len(earlier) > 2
-        return is_of_a_bet(at) and coups >= FEW and (len(steady) == 1 or answers_a_menu)
