@@ -209,7 +209,7 @@ def odds_data(bets: Sequence["BetOdds"]) -> dict[str, Any]:
     return {
         **_assumed_by(bets).data(),
         "sequences": _card_ways(Fraction(1), bets[0]),
-        **(vars(chips) if chips else {}),
+        **(chips._asdict() if chips else {}),
         "bets": {odds.name: _bet_data(odds) for odds in bets},
     }
 
