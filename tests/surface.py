@@ -7,7 +7,7 @@ import io
 import json
 import re
 import shlex
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -18,7 +18,9 @@ import baccarat_odds as bo
 from baccarat_odds.cli import main
 
 LOGS = Path(__file__).parent / "logs"
-PUBLISHED = Path(__file__).parent.parent / "examples" / "published.txt"
+ROOT = Path(__file__).parent.parent
+PUBLISHED = ROOT / "examples" / "published.txt"
+REFERENCE = ROOT / "docs" / "reference.md"
 
 RESULTS = {
     "odds": lambda: bo.odds(),
@@ -98,6 +100,8 @@ EXITS = [
     "validate --banker-wins 4586 --player-wins 4462 --ties 952",
     "validate --banker-wins 4000 --player-wins 5000 --ties 1000",
     "validate --banker-wins 46 --player-wins 45 --ties 9",
+    "proofread examples/published.txt lucky-6",
+    "fill README.md --check",
 ]
 # Each subcommand that prints a result, with the ways in which its arguments may be spelt.
 COMMAND_LINES = [
@@ -129,6 +133,22 @@ COMMAND_LINES = [
     "rules --game no-commission",
     "chemin-de-fer --decks inf --player-uses total --banker-uses total",
     "banque --decks inf --split 1/3",
+    "games",
+    "proofread examples/published.txt lucky-6",
+    "odds player --game lightning --promo --every-pay",
+    "odds --game cow-cow --pays-as for",
+    "odds banker --set commission=4% --only return --show probability --caption Banker",
+    "odds banker --figure house_edge",
+    "chance 'player[0].rank == player[1].rank' --out-of 86320",
+    "price banker --for commission --edge 2%",
+    "chance tie --coups 5 --given 'cards == 6'",
+    "streaks --side chop --length 3 --decisions 8",
+    "streaks --side either --length 3 --coups 8",
+    "streaks --pattern BBPP --coups 8",
+    "session --coups 6 --select against --system martingale --limit 2 --at-limit stop",
+    "session player --coups 6 --bankroll 4 --system martingale --all-in",
+    "session --coups 6 --simulate 100 --seed 2 --cut-card 14",
+    "count dragon-7 --tags 4-7=-1,8-9=2,A=1 --running --start 2 --trigger 32 --shoes 50",
 ]
 DEALS = [
     "deal --coups 3000 --seed 7",
@@ -140,7 +160,7 @@ DEALS = [
 
 def run(words):
     out, code = io.TextIOWrapper(io.BytesIO(), "utf-8"), None
-    with redirect_stdout(out), redirect_stderr(io.StringIO()):
+    with chdir(ROOT), redirect_stdout(out), redirect_stderr(io.StringIO()):
         try:
             main(shlex.split(words))
         except SystemExit as stop:
@@ -191,6 +211,15 @@ def frame_columns(result):
                 yield f"{table}: {column} at {place}"
 
 
+def frame_labels(frame):
+    figures = frame.index if frame.index.name == "figure" else ()
+    return [
+        *(f"index {name}" for name in frame.index.names),
+        *(f"row {name}" for name in figures),
+        *(f"column {name}" for name in frame.columns),
+    ]
+
+
 @cache
 def of_result(name):
     result = RESULTS[name]()
@@ -199,6 +228,7 @@ def of_result(name):
         "json": sorted(set(key_paths(json.loads(result.render("json"))))),
         "csv": next(csv.reader(io.StringIO(result.render("csv")))),
         "frames": list(frame_columns(result)),
+        "frame": frame_labels(result.frame),
     }
 
 
@@ -218,16 +248,26 @@ def digest(words):
     return hashlib.sha256(run(words)[1].encode()).hexdigest()
 
 
+def promised(members):
+    """Those that the reference names. The rest are public only within the package."""
+    named = set(re.findall(r"`(?:\w+\.)?(\w+)", REFERENCE.read_text("utf-8")))
+    return [entry for entry in members if re.match(r"\w+", entry)[0] in {*named, "tuple"}]
+
+
 def record():
     functions = set(bo.__all__) - {"__version__", "InputError"}
     return {
         "signatures": {name: parameters(getattr(bo, name)) for name in sorted(functions)},
-        "values": {name: members(make()) for name, make in VALUES.items()},
-        "results": {name: of_result(name) for name in RESULTS},
+        "values": {name: promised(members(make())) for name, make in VALUES.items()},
+        "results": {
+            name: of_result(name) | {"members": promised(of_result(name)["members"])}
+            for name in RESULTS
+        },
         "options": {command: options(command) for command in commands()},
         "exit codes": {words: run(words)[0] for words in EXITS},
         "deals": {words: digest(words) for words in DEALS},
         "bets": list(bo.catalogue()),
+        "games": list(bo.games().house_edges),
         "command lines": {words: of_command_line(words) for words in COMMAND_LINES},
     }
 

@@ -84,3 +84,8 @@ def test_a_seed_deals_the_same_log(name, was):
 @pytest.mark.parametrize("version", RELEASES)
 def test_the_catalogues_names(version):
     assert not gone(RELEASES[version]["bets"], bo.catalogue())
+
+
+@pytest.mark.parametrize("version", RELEASES)
+def test_the_games_names(version):
+    assert not gone(RELEASES[version].get("games", ()), bo.games().house_edges)
