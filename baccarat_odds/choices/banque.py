@@ -16,7 +16,7 @@ from ..model.keywords import ShoeKeywords, takes_keywords
 from ..model.rules import STANDARD
 from ..model.shoe import Shoe, check_size, sequences, shoe_or_default
 from ..support.numbers import Number, exact_text, share, whole
-from .deals import hand_ways, hands_told_apart, showdown
+from .deals import FREE_CHOICE, hand_ways, hands_told_apart, showdown
 from .equilibrium import Choices, solve, verify
 from .solution import Solution, chance_table, habit_values, mixed_plays
 
@@ -83,9 +83,8 @@ class Banque(Solution):
         tables = [chance_table("The Players' plan for 5", {"plan": "Plan"}, plans, note)]
         plain = []
         for start, chart in enumerate(self._charts()):
-            moves = {move for row in chart.texts() for move in row} - {"-"}
-            if moves in ({"D"}, {"S"}):
-                plain.append([str(start), "always draws" if moves == {"D"} else "always stands"])
+            if move := chart.only_move():
+                plain.append([str(start), f"always {move}"])
             else:
                 tables.append(replace(chart.table(), assumptions=""))
         if plain:
@@ -146,15 +145,13 @@ def _choices(shoe: Shoe, split: Fraction) -> Choices:
 
     def seen(payoffs: Ways, draws_on_five: int, drew: Flags) -> Ways:
         """Turn the leading axes, a hand's total and third card, into a last: what Banker sees."""
-        last = 5 + draws_on_five
+        last = FREE_CHOICE + draws_on_five
         views = [*drew[:last].sum(axis=0), payoffs[last:NATURAL].sum(axis=(0, 1))]
         return np.stack([*views, payoffs[NATURAL:].sum(axis=(0, 1))], axis=-1)
 
-    # One hand's result, by its move and Banker's; then by total, third card, the other hand's
-    # total and third card, and Banker's total.
-    results = (
-        (signs[:, :, :, :, None, :, :, None] * ways).sum(axis=6).transpose(0, 2, 5, 4, 6, 3, 1)
-    )
+    # One hand's result. For that hand, m is its move, p its total and x its third card. For
+    # Banker they are n, b and y. The other hand has the total q and the third card z.
+    results = np.einsum("mnpbxy,pbqxyz->mpxqzbn", signs, ways)
 
     def hand_result(own: int, other: int) -> Ways:
         """By Banker's total, what he sees of this hand and of the other, and his move."""

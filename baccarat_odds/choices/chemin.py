@@ -15,7 +15,7 @@ from ..model.keywords import ShoeKeywords, takes_keywords
 from ..model.rules import STANDARD
 from ..model.shoe import Shoe, sequences, shoe_or_default
 from ..support.numbers import Number, plain, share
-from .deals import hand_ways, hands_told_apart, showdown
+from .deals import FREE_CHOICE, hand_ways, hands_told_apart, showdown
 from .equilibrium import Choices, solve, verify
 from .solution import Solution, chance_table, habit_values, mixed_plays
 
@@ -104,12 +104,12 @@ def chemin_de_fer(
     """
     shoe, commission = shoe_or_default(shoe), share(commission, "the commission")
     players, bankers = hands_told_apart(player_uses), hands_told_apart(banker_uses)
-    fives = [hand for hand in players if total(hand) == 5]
+    fives = [hand for hand in players if total(hand) == FREE_CHOICE]
     plans = list(product((1, 0), repeat=len(fives)))  # on each 5: draw or stand
     draws = []
     for plan in plans:
         on_five = dict(zip(fives, plan))
-        draws.append([on_five.get(hand, total(hand) < 5) for hand in players])
+        draws.append([on_five.get(hand, total(hand) < FREE_CHOICE) for hand in players])
     game = choices(shoe, players, bankers, np.array(draws, bool), commission)
     mix, chances = solve(game)
     verify(game, mix, chances)

@@ -12,6 +12,7 @@ from ..model.shoe import Shoe, after
 from ..support.errors import choose
 
 USES = ("total", "cards")
+FREE_CHOICE = 5  # Player draws below this total, stands above it, and chooses on it
 
 
 def hands_told_apart(uses: str) -> list[Hand]:

@@ -41,14 +41,24 @@ class DrawChart:
     def texts(self) -> list[list[str]]:
         return [[_move(*cell) for cell in row] for row in self.rows.values()]
 
+    def only_move(self) -> str | None:
+        """The word for what is done in every cell, if that is one thing, and as usual."""
+        cells = [cell for row in self.rows.values() for cell in row]
+        chances = {chance for chance, _ in cells} - {None}
+        if chances not in ({0}, {1}) or any(_departs(*cell) for cell in cells):
+            return None
+        return "draws" if chances == {1} else "stands"
+
     def legend(self) -> str:
-        texts = "".join(map("".join, self.texts()))
-        parts = [
-            "D draws and S stands",
-            *(["a percentage is the chance of drawing"] if "%" in texts else []),
-            *([f"* {self.departs}"] if "*" in texts else []),
-            *([f"- {self.empty}"] if "-" in texts and self.empty else []),
-        ]
+        cells = [cell for row in self.rows.values() for cell in row]
+        chances = {chance for chance, _ in cells}
+        parts = ["D draws and S stands"]
+        if chances - {0, 1, None}:
+            parts.append("a percentage is the chance of drawing")
+        if any(_departs(*cell) for cell in cells):
+            parts.append(f"* {self.departs}")
+        if None in chances and self.empty:
+            parts.append(f"- {self.empty}")
         return "; ".join(parts) + "."
 
     def table(self) -> Table:
@@ -61,7 +71,8 @@ class DrawChart:
     def plot(self) -> "Figure":
         from ..display import charts
 
-        texts = self.texts()
+        rows = enumerate(self.rows.values())
+        departures = [(r, c) for r, row in rows for c, cell in enumerate(row) if _departs(*cell)]
         return charts.heat_map(
             self.title,
             f"{self.legend()} {self.assumptions}",
@@ -70,8 +81,8 @@ class DrawChart:
             columns=list(self.columns.values()),
             rows=list(self.rows),
             values=[[float(chance or 0) for chance, _ in row] for row in self.rows.values()],
-            texts=texts,
-            outlined=[(r, c) for r, row in enumerate(texts) for c, t in enumerate(row) if "*" in t],
+            texts=self.texts(),
+            outlined=departures,
             top=1,
         )
 
@@ -88,7 +99,11 @@ def _move(chance: DrawChance, usual: bool | None) -> str:
         return "-"
     share = min(max(Fraction(chance * 100), Fraction(1)), Fraction(99))
     move = "SD"[int(chance)] if chance in (0, 1) else f"{rounded(share, 0)}%"
-    return move + ("" if usual is None or chance == usual else "*")
+    return move + ("*" if _departs(chance, usual) else "")
+
+
+def _departs(chance: DrawChance, usual: bool | None) -> bool:
+    return chance is not None and usual is not None and chance != usual
 
 
 @dataclass(frozen=True, repr=False)
