@@ -17,7 +17,7 @@ from ...model.readings import Reading
 from ...support.errors import InputError, argument, quoted
 from ...support.numbers import Number, plain
 from ..process.process import Demand, Gain, Process
-from .systems import SIDES, Selection, System, next_bet, read_stake
+from .systems import MAIN_SIDES, Selection, System, next_bet, read_stake
 
 AtLimit = Literal["restart", "stay", "stop"]
 Strategy = Callable[[Any, Winner | None, Fraction], tuple[Hashable, Mapping[Any, Number]]]
@@ -179,7 +179,9 @@ class SystemBettor(Bettor):
         if not wagered.demand.stake:  # it sits out
             return state._replace(road=road), 0
         net = wagered.nets[result] * self._multiple(state)
-        following = _Progress(*next_bet(self._system, state.place, net), road)
+        fee = self._assumed.fee * wagered.demand.stake * self._multiple(state)
+        won = net if self._system.counts_fee else net + fee
+        following = _Progress(*next_bet(self._system, state.place, won), road)
         if not self._limit.is_passed_by(self._called_for(following)):
             return following, net
         match self._limit.at_limit:
@@ -219,7 +221,7 @@ def _by_side(
     stakes: Mapping[Bet, Fraction], assumed: Assumptions
 ) -> dict[Winner | None, Mapping[Bet, Fraction]]:
     """What is staked when each side is picked. A side with no stake takes the other's."""
-    named = {name_key(bet.name): bet for bet in stakes if name_key(bet.name) in SIDES}
+    named = {name_key(bet.name): bet for bet in stakes if name_key(bet.name) in MAIN_SIDES}
     if not named:
         raise InputError(
             f"{argument('select')} moves a stake between Banker and Player, and neither has one. "
@@ -227,7 +229,7 @@ def _by_side(
         )
     others = {bet: stake for bet, stake in stakes.items() if bet not in named.values()}
     some_stake = stakes[next(iter(named.values()))]
-    bets = {side: named.get(side) or find_bet(side, assumed.rules) for side in SIDES}
+    bets = {side: named.get(side) or find_bet(side, assumed.rules) for side in MAIN_SIDES}
     return {side: {bet: stakes.get(bet, some_stake)} | others for side, bet in bets.items()}
 
 

@@ -25,6 +25,7 @@ class SessionPlan:
 
     stakes: Mapping[str, Fraction]  # none for a strategy
     system: str  # or the strategy, in words
+    has_flat_stakes: bool
     select: str | None
     stops: Stops
     limit: TableLimit

@@ -20,7 +20,6 @@ from ...support.numbers import plain
 from ..notes import method_note
 from ..process.ends import Amounts, Ends, Reckoned, square_root, sure, times
 from .plan import Sampling, SessionPlan
-from .systems import FLAT
 
 if TYPE_CHECKING:
     import matplotlib.figure
@@ -238,7 +237,7 @@ class Session(Result):
             edges = listed(f"{percent(edge).shown()} on {name}" for name, edge in each)
             yield f"No way of choosing changes the edge of a bet: {edges}."
             yield from self._assumed.fee_notes
-        elif self._plan.system != FLAT.description:
+        elif not self._plan.has_flat_stakes:
             yield "A system changes the shape of the results, never the edge."
         if self._assumed.fee:
             yield "Every result is net of the fee, which the total staked leaves out."

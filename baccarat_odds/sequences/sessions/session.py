@@ -121,13 +121,14 @@ def session(
     plan = SessionPlan(
         stakes={bet.name: stake for bet, stake in staked.items()},
         system=words,
+        has_flat_stakes=strategy is None and staking is FLAT,
         select=select,
         stops=stops,
         limit=table_limit,
         result=None if result is None else _read_result(result, stops.bankroll),
         rebate=None if rebate is None else share(rebate, "the rebate"),
     )
-    _check_length(stops, is_flat=strategy is None and staking == FLAT and not select)
+    _check_length(stops, is_flat=plan.has_flat_stakes and not select)
     dealing = _read_dealing(assumed, stops, simulate, procedure)
     while True:
         try:
@@ -285,6 +286,6 @@ def _check_length(stops: Stops, *, is_flat: bool) -> None:
 def _remedy(plan: SessionPlan) -> str:
     given = [name for name in ("coups", "bankroll", "goal") if getattr(plan.stops, name)]
     remedy = f"Lower {listed(map(argument, given), 'or')}"
-    if plan.system != FLAT.description:
+    if not plan.has_flat_stakes:
         remedy += f"; or give or lower {argument('limit')}"
     return remedy

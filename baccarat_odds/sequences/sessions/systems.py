@@ -16,17 +16,19 @@ StakingRule = Callable[[Any, Fraction], tuple[Hashable, Number]]
 StepOn = Literal["loss", "win"]
 
 MAX_RUNGS = 1_000
-SIDES: tuple[Winner, Winner] = ("banker", "player")
+MAIN_SIDES: tuple[Winner, Winner] = ("banker", "player")
 
 
 class System(NamedTuple):
     """`rule` is a pure function from a state and the money just won to a state and a stake.
 
-    It begins with `rule(None, 0)`. Stakes are multiples of the bets' own.
+    It begins with `rule(None, 0)`. Stakes are multiples of the bets' own. Our own rules go by the
+    result before any fee, so that a push is no loss to them.
     """
 
     rule: StakingRule
     description: str
+    counts_fee: bool = False
 
 
 class Selection(NamedTuple):
@@ -43,7 +45,7 @@ class Selection(NamedTuple):
         """None while there is no winner to go by."""
         if len(road) < self.back:
             return None
-        return road[0] if self.follows else next(side for side in SIDES if side != road[0])
+        return road[0] if self.follows else next(side for side in MAIN_SIDES if side != road[0])
 
 
 def _ladder(stakes: Sequence[Fraction | int], step_on: StepOn) -> System:
@@ -121,7 +123,8 @@ def read_system(
             f"{argument('step_on')} needs a ladder, as in {argument('stakes', '1,2,4')}"
         )
     if callable(system):
-        return System(system, f"the system {quoted(getattr(system, '__name__', 'given'))}")
+        name = getattr(system, "__name__", "given")
+        return System(system, f"the system {quoted(name)}", counts_fee=True)
     spelt = str("flat" if system is None else system).replace("'", "").replace("’", "")
     return NAMED[choose({"1326": "1-3-2-6"}.get(spelt, spelt), NAMED, "system")]
 
