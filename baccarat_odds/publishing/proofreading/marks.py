@@ -150,6 +150,9 @@ def _prose_figures(matching: Matching, line: str, *, is_sure: bool) -> Iterator[
             stated.status != "wrong" or is_whole_line or (is_sure and len(matches) == 1)
         ):
             yield stated._replace(row=subject[-40:].strip(" •*-"))
+        elif stated:
+            doubt = f"this bet's is {stated.right}, but the sentence may be about another"
+            yield _unmatched(match[0], doubt)
         else:
             yield _agreeing(matching, match[0], number)
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-from ...support.numbers import exact_text, pay_text, plain, rounded
+from ...support.numbers import NAMED_PAYS, exact_text, pay_text, plain, rounded
 
 NumberForm = Literal["plain", "percent", "fraction", "one_in", "to_one", "for_one"]
 FigureStatus = Literal["right", "rounded", "wrong", "unmatched"]
@@ -19,11 +19,7 @@ _SPREADSHEET_DIGITS = 15
 _NEAR = 0.1
 _HUGE = 10**300
 _HALF = Fraction(1, 2)
-_PAY_WORDS = {
-    "push": 0,
-    **dict.fromkeys(["even", "evens", "even money"], 1),
-    **dict.fromkeys(["lose", "loses", "loss"], -1),
-}
+_PAY_WORDS = NAMED_PAYS | {"loss": -1}
 _SUPERSCRIPT = re.compile("(?<=10)[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _DASHES = str.maketrans("−–‐‑’", "----'")
 _DRESSING = re.compile(r"^[\s'≈~$€£*+]+|[\s*†‡]+$|\s*\[\d\]$|(?<=^-)[\s$€£]+")
