@@ -26,7 +26,7 @@ from .returns import warn_of_unreachable_lines
 # A mapping's key type must match exactly, so each is spelt out.
 Stakes = Mapping[str, Number] | Mapping[Bet, Number] | Mapping[BetLike, Number]
 
-MAX_BETS = 12
+MAX_TOGETHER = 12
 
 
 @dataclass(frozen=True, repr=False)
@@ -136,9 +136,9 @@ def together(
 
 
 def read_stakes(stakes: Stakes, rules: Rules) -> dict[Bet, Fraction]:
-    if not isinstance(stakes, Mapping) or not 1 <= len(stakes) <= MAX_BETS:
+    if not isinstance(stakes, Mapping) or not 1 <= len(stakes) <= MAX_TOGETHER:
         raise InputError(
-            f'Give 1 to {MAX_BETS} bets with their stakes: {{"banker": 10, "tie": 1}}.'
+            f'Give 1 to {MAX_TOGETHER} bets with their stakes: {{"banker": 10, "tie": 1}}.'
         )
     staked: dict[Bet, Fraction] = {}
     for entry, stake in stakes.items():

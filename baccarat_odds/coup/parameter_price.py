@@ -10,7 +10,7 @@ from ..model.bets.bet import Bet
 from ..model.games.files import check_has_parameter
 from ..support.bounds import Sure
 from ..support.errors import InputError, argument, listed
-from ..support.numbers import Number, exact, exact_text, plain
+from ..support.numbers import Number, exact, exact_text, percentage_hint, plain
 from .assumptions import Assumptions
 
 
@@ -80,7 +80,7 @@ def price_parameter(bet: Bet, assumed: Assumptions, name: str, edge: Number) -> 
         )
     if not found.values:
         proviso = ", with no weight below 0" if assumed.rules.in_force.draws else ""
-        hint = f"For a percentage, write {edge}%." if wanted >= 1 and "%" not in str(edge) else ""
+        hint = percentage_hint(edge, wanted)
         raise InputError(
             f"No {name} gives {bet.name!r} an edge of {asked}{proviso}. At "
             f"{plain(parameters[name])} it is {percent(now).shown()}. "

@@ -15,7 +15,7 @@ from ..model.keywords import Keywords, takes_keywords
 from ..model.rules import RulesLike
 from ..model.shoe import Shoe
 from ..support.errors import InputError, argument, quoted
-from ..support.numbers import Number, exact, exact_text
+from ..support.numbers import Number, exact, exact_text, percentage_hint
 from .assumptions import Assumptions
 from .groups import knowing
 from .parameter_price import ParameterPrice, price_parameter
@@ -182,9 +182,7 @@ def _edge_as_pushes(priced: BetOdds, lines: Sequence[int], edge: Number) -> Frac
     wanted = exact(edge, "the house edge")
     if wanted > highest:
         what = repr(priced.by_line[lines[0]].label) if len(lines) == 1 else "every win"
-        hint = f"Ask for a lower {argument('edge')}."
-        if wanted >= 1 and "%" not in str(edge):
-            hint = f"For a percentage, write {edge}%."
+        hint = percentage_hint(edge, wanted) or f"Ask for a lower {argument('edge')}."
         raise InputError(
             f"No pay gives an edge of {quoted(edge)}: even if {what} were a push it "
             f"would be {percent(highest).shown()}. {hint}"

@@ -1,17 +1,14 @@
-"""Tables for programs and spreadsheets: CSV, xlsx and DataFrames."""
+"""Tables for programs and spreadsheets: CSV and xlsx."""
 
 import csv
 import io
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..support.errors import printable, printable_lines
 from .table import Cell, CellPart, Figure, Maths, Table
-
-if TYPE_CHECKING:
-    pass
 
 _FORMULA = re.compile(r"\s*[-=+@＝＋－＠]")
 _EXCEL_DIGITS = 15

@@ -107,14 +107,17 @@ def share(value: object, what: str) -> Fraction:
     """A part of one, such as a commission."""
     number = exact(value, what)
     if not 0 <= number <= 1:
-        is_percentage = 1 < number <= 100 and "%" not in str(value)
-        remedy = (
-            f"For a percentage, write {value}%." if is_percentage else "Write it like 5% or 1/2."
-        )
+        remedy = percentage_hint(value, number) or "Write it like 5% or 1/2."
         raise InputError(
             f"Cannot use {quoted(value)} as {what}: it must be from 0 to 1 (100%). {remedy}"
         )
     return number
+
+
+def percentage_hint(value: object, number: Fraction) -> str:
+    """For a share so large that a percentage may have been meant; else nothing."""
+    is_likely = 1 <= number <= 100 and "%" not in str(value)
+    return f"For a percentage, write {value}%." if is_likely else ""
 
 
 def is_for_one(pay: object) -> bool:
