@@ -234,6 +234,7 @@ class OwnBets(NamedTuple):
             name = matching_name(name, bets) or ""
             if not name and len(bets) == 1:
                 name, line = next(iter(bets)), target
+                _warn_if_it_names_a_bet(change, name, rules)
             if not name:
                 raise InputError(
                     f"--pays {quoted(change)} does not say which of the chosen bets to change. "
@@ -271,6 +272,15 @@ class OwnBets(NamedTuple):
     @property
     def names(self) -> list[str]:
         return [bet.name for bet in self.from_file]
+
+
+def _warn_if_it_names_a_bet(change: str, chosen: str, rules: Rules) -> None:
+    target, _ = _target_and_pay(change)
+    if other := matching_name(target, game_bets(rules)):
+        warn(
+            f"--pays {change} is taken for a line of {chosen}, since the {other} bet was not "
+            f"chosen. If you meant that line, write --pays {chosen}:{change}."
+        )
 
 
 def _target_and_pay(change: str) -> tuple[str, str]:

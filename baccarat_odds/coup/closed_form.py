@@ -35,11 +35,11 @@ from ..model.keywords import GameKeywords, takes_keywords
 from ..model.rules import (
     Rules,
     RulesLike,
-    changed_parameters,
     drawing_text,
     own_parameters,
     rules_in_full,
     rules_or_default,
+    with_commission,
 )
 from ..model.shoe import Shoe
 from ..support.errors import InputError, argument
@@ -193,6 +193,9 @@ def formula(
     """
     rules = rules_or_default(rules)
     bet = find_bet(bet, rules)
+    if commission is not None and not _is_symbolic(commission):
+        bet, rules = _at_commission(bet, rules, commission)
+        commission = None
     changes = _changed_pays(bet, rules, commission, pays)
 
     ways_by_shoe = [line_ways(bet, shoe, rules) for shoe in _SHOES]
@@ -204,6 +207,11 @@ def formula(
     edge = (fee - sum(paid.values()) / total) / (1 + fee)
     chances = tuple(sympy.factor(count / total) for count in ways)
     return Formula(bet.name, sympy.factor(edge), chances, bet, changes, rules)
+
+
+def _at_commission(bet: Bet, rules: Rules, commission: Any) -> tuple[Bet, Rules]:
+    changed = with_commission(rules, share(commission, "the commission"))
+    return find_bet(as_written(bet, rules.parameters), changed), changed
 
 
 def _in_decks(samples: Iterable[Any]) -> Any:
@@ -220,8 +228,10 @@ def _basis() -> list[Any]:
 
 def _symbols(rules: Rules) -> list[str]:
     """The game's own parameters, but for those that were set or that follow from others."""
-    written, is_set = dict(rules.in_force.parameters), changed_parameters(rules)
-    names = [n for n in own_parameters(rules) if n not in is_set and not names_in(written[n])]
+    written = dict(rules.in_force.parameters)
+    names = [
+        n for n in own_parameters(rules) if n not in rules.were_set and not names_in(written[n])
+    ]
     if DECKS.name in names:
         raise InputError("The symbol d stands for the decks. Give the parameter another name.")
     return names
@@ -266,11 +276,11 @@ def _changed_pays(bet: Bet, rules: Rules, commission: Any, pays: Any) -> dict[in
         changes = dict(pays) if isinstance(pays, Mapping) else {None: pays}
     if commission is not None:
         check_has_rule(rules.in_force, COMMISSION)
-        rate = commission if _is_symbolic(commission) else share(commission, "the commission")
+        _check_none_follows_commission(rules)
         written = as_written(bet, rules.parameters)
         for number, line in enumerate(written.lines, 1):
             if COMMISSION in names_in(amount_of(line.pays)):
-                changes[number] = _with_commission(amount_of(line.pays), rules, rate)
+                changes[number] = _with_commission(amount_of(line.pays), rules, commission)
 
     paid = {}
     for line, pay in changes.items():
@@ -293,10 +303,20 @@ def _changed_pays(bet: Bet, rules: Rules, commission: Any, pays: Any) -> dict[in
     return paid
 
 
+def _check_none_follows_commission(rules: Rules) -> None:
+    weights = [(draw.name, weight) for draw in rules.in_force.draws for weight in draw.weights]
+    for name, amount in (*rules.in_force.parameters, *weights):
+        if COMMISSION in names_in(amount):
+            raise InputError(
+                f"In this game, {name} depends on the commission, which therefore cannot be a "
+                "symbol. Give it a number."
+            )
+
+
 def _with_commission(pay: Amount, rules: Rules, rate: Any) -> Any:
     known = {Named(name): value for name, value in (rules.parameters | {COMMISSION: rate}).items()}
     if not known.keys() >= set(unknowns(pay)):
-        raise InputError("This pay varies from coup to coup. Give the commission in the rules.")
+        raise InputError("This pay varies from coup to coup. Give the commission a number.")
     return value_of(pay, known)
 
 

@@ -74,7 +74,7 @@ class Comparison(Result):
         return charts.bars(
             "House edge",
             self._assumptions,
-            x="House edge, % of the stake",
+            x="House edge, %",
             y="Bet (pays), decks",
             labels=[
                 f"{row.bet} ({pay_list(row.pays)}), {decks}"

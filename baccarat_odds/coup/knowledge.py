@@ -113,7 +113,7 @@ class Knowledge:
             ]
             tables = [breakdown.listing(f"House edge by {', '.join(self.by)}", columns, cells)]
         note = (
-            f"For a bettor who knows {listed(self.by)}, and stakes 1 on the best of these bets "
+            f"For a bettor who knows {listed(self.by)}, and puts down 1 on the best of these bets "
             "whenever its house edge is below zero."
         )
         columns = {"best_play": "Expected return per coup", "bet_frequency": "Coups bet on"}

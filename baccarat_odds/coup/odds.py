@@ -94,7 +94,7 @@ class Odds(ByName[BetOdds]):
         return charts.bars(
             "House edge by bet",
             self._assumptions,
-            x="House edge, % of the stake",
+            x="House edge, %",
             y="",
             labels=list(self),
             series={"": [float(odds.house_edge * 100) for odds in self.values()]},

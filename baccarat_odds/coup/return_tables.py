@@ -176,6 +176,8 @@ def _by_bet(
 
 def summary_table(bets: Sequence["BetOdds"], notes: Sequence[str] = ()) -> Table:
     legend = "Without pushes: over the coups that win or lose the bet. Fair odds are to 1."
+    if bets[0].fee:
+        legend += " Both count the fees that are paid on pushes."
     notes = [legend, *bets[0].assumed.fee_notes, *notes]
     return _by_bet("House edge", bets, list(map(_summary, bets)), notes)
 

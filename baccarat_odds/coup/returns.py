@@ -103,7 +103,8 @@ class BetOdds(Result):
 
     - `name`: the bet's name.
     - `house_edge`: the expected loss per unit put down, which is the stake and any fee.
-    - `house_edge_without_pushes`: the same, on the coups that win or lose the bet.
+    - `house_edge_without_pushes`: the same, for each coup that wins or loses the bet. Fees that
+      were paid on pushes still count.
     - `return_to_player`: one less the house edge.
     - `variance`, `standard_deviation`: the spread of a stake of 1. The second is a float.
     - `win_probability`, `one_in`: the chance of a win, and one over it.
@@ -151,7 +152,7 @@ class BetOdds(Result):
 
     @property
     def house_edge_without_pushes(self) -> Fraction | None:
-        """The edge on the coups that win or lose the bet."""
+        """The edge for each coup that wins or loses the bet. Fees paid on pushes still count."""
         return ratio(self.house_edge, self.payoff.win_chance + self.payoff.loss_chance)
 
     @property
@@ -178,8 +179,8 @@ class BetOdds(Result):
 
     @property
     def fair_odds(self) -> Fraction | None:
-        """Losses to wins: the pay, to 1, at which a bet that loses its stake would have no edge."""
-        return ratio(self.payoff.loss_chance, self.payoff.win_chance)
+        """The pay, to 1, at which a bet that loses its stake and any fee would have no edge."""
+        return ratio(self.payoff.loss_chance + self.fee, self.payoff.win_chance)
 
     @property
     def break_even_rate(self) -> Fraction | None:

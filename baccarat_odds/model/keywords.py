@@ -15,6 +15,7 @@ from ..support.errors import InputError, argument, choose, listed, quoted
 from ..support.files import FilePath
 from ..support.numbers import Number, Whole
 from .cards import Cards
+from .games.game import COMMISSION, TIE_PAYS
 from .procedure import Procedure
 from .rules import Rules, RulesLike, rules_in_file, rules_or_default, rules_path
 from .shoe import TABLES, Shoe, read_shoes, shoe_or_default
@@ -117,9 +118,10 @@ def rules_from(rules: RulesLike, **keywords: Unpack[RulesKeywords]) -> Rules:
             "Rules, or give them all as keywords."
         )
     settings = {} if rules is None else rules_in_file(rules_path(rules))
-    parameters = settings.get("parameters", {})
-    for key in "parameters", "set":
-        parameters |= read_parameters(changes.pop(key, {}))
+    given = read_parameters(changes.pop("parameters", {})) | read_parameters(changes.pop("set", {}))
+    for name in given.keys() & {COMMISSION, TIE_PAYS}:  # which the file may set as rules
+        settings.pop(name, None)
+    parameters = settings.get("parameters", {}) | given
     return Rules(**settings | changes | {"parameters": parameters})
 
 

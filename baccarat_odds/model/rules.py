@@ -1,6 +1,7 @@
 """House rules: a game, with whatever the house changes in it."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
@@ -14,7 +15,7 @@ from ..support.files import FilePath
 from ..support.numbers import Number, pay_text, plain
 from ..support.toml_files import toml_file
 from .bets.amounts import names_in
-from .bets.bet import Bet, by_name, pays_in_words, placed
+from .bets.bet import Bet, by_name, pays_in_words, placed, reopened
 from .cards import WINNERS
 from .drawing import Drawing, drawing_data, spans
 from .games.files import (
@@ -44,6 +45,7 @@ class Rules:
     game: str
     in_force: Game
     unchanged: Game = field(compare=False)  # as its file has it
+    were_set: frozenset[str] = field(compare=False)  # parameters, if only to the same value
 
     @suggests_keywords
     def __init__(
@@ -68,6 +70,7 @@ class Rules:
         object.__setattr__(self, "game", name)
         object.__setattr__(self, "unchanged", unchanged)
         object.__setattr__(self, "in_force", with_rules(unchanged, changes))
+        object.__setattr__(self, "were_set", frozenset(parameters or ()))
 
     @classmethod
     def from_file(cls, path: FilePath) -> "Rules":
@@ -127,8 +130,19 @@ def rules_path(rules: object) -> str:
     return str(rules)
 
 
+def with_commission(rules: Rules, commission: Fraction) -> Rules:
+    changed = copy(rules)
+    object.__setattr__(changed, "in_force", with_rules(rules.in_force, {COMMISSION: commission}))
+    return changed
+
+
 def in_game(bet: Bet, rules: Rules) -> Bet:
-    """The bet as it stands under these rules, with their parameters and their fee."""
+    """The bet as it stands under these rules, with their parameters and their fee.
+
+    One that was taken from a game follows that game's own parameters. A commission or a Tie pay
+    that is already in its pays stays there, and the assumptions then state those pays.
+    """
+    bet = reopened(bet, own_parameters(rules), rules.parameters)
     return placed(bet, rules.parameters, rules.in_force.fee)
 
 

@@ -27,7 +27,7 @@ _TERMS = {
     "Standard deviation": "The square root of the variance, in stakes. It is also called "
     "volatility.",
     "True odds": "How many other coups are settled for each one on which an event happens.",
-    "Fair odds": "Losses for each win: the one pay at which a bet would have no house edge.",
+    "Fair odds": "The one pay at which a bet would have no house edge.",
     "Confidence band": "The range in which the return to player of so many coups falls, with the "
     "stated chance.",
     "Effect of removal": "The change in the bettor's expected return when a card leaves the shoe.",

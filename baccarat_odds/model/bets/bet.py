@@ -5,16 +5,18 @@ from collections.abc import Collection, Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import permutations
 from typing import Any, TypeVar
 
 from ...support.errors import InputError, about, argument, listed, quoted
 from ...support.files import FilePath
 from ...support.numbers import Number, is_for_one, plain
 from ...support.toml_files import check_keys, toml_file, toml_text
+from ..cards import SIDES
 from ..readings import Reading, apply, steps
-from .amounts import filled_in
+from .amounts import filled_in, names_in
 from .language import check_reads_cards_alone, condition
-from .pays import Expression, Pay, checked_pay, pay_data, pay_in_words, read_pay
+from .pays import Expression, Pay, amount_of, checked_pay, pay_data, pay_in_words, read_pay
 
 MAX_LINES = 100
 MAX_STEPS = 3_000
@@ -181,6 +183,17 @@ def as_written(bet: Bet, parameters: Mapping[str, Fraction]) -> Bet:
     return _changed(bet, lines=tuple(map(restored, bet.lines)))
 
 
+def reopened(bet: Bet, changing: Collection[str], known: Collection[str]) -> Bet:
+    """The bet with the names back in each pay that reads a changing parameter, if all are known."""
+
+    def restored(line: Line) -> Line:
+        names = set(names_in(amount_of(line.written)))
+        is_open = not names.isdisjoint(changing) and names.issubset(known)
+        return _changed(line, pays=line.written) if is_open else line
+
+    return _changed(bet, lines=tuple(map(restored, bet.lines))) if changing else bet
+
+
 def with_lines(bet: Bet, lines: Iterable[LineLike]) -> Bet:
     """Another bet of the same name, in the same game."""
     return _changed(Bet(bet.name, lines), fee=bet.fee)
@@ -268,12 +281,21 @@ def pay_list(pays: Iterable[Pay]) -> str:
 
 def line_labels(bet: Bet) -> list[str]:
     """The label of each line, and last that of the loss."""
-    conditions, loss = {line.when for line in bet.lines}, "Anything else"
-    if conditions >= {"banker.wins", "tie"} and "player.wins" not in conditions:
-        loss = "Player wins"
-    elif conditions >= {"player.wins", "tie"} and "banker.wins" not in conditions:
-        loss = "Banker wins"
+    conditions, loss = [condition(line.when) for line in bet.lines], "Anything else"
+    for side, other in permutations(SIDES):
+        results = {condition(f"{side}.wins"), condition("tie")}
+        if results <= set(conditions) and all(_needs(each, results) for each in conditions):
+            loss = f"{other.title()} wins"
     return [*(line.label for line in bet.lines), loss]
+
+
+def _needs(reading: Reading, results: Collection[Reading]) -> bool:
+    """Whether a condition plainly holds only on one of these results."""
+    if reading in results:
+        return True
+    if reading.operation == "and":
+        return any(_needs(part, results) for part in reading.parts)
+    return reading.operation == "or" and all(_needs(part, results) for part in reading.parts)
 
 
 def line_index(bet: Bet, line: int | str | None) -> int:
