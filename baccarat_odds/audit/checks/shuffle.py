@@ -39,11 +39,11 @@ class Shuffle(Check):
         place = rows - np.maximum.accumulate(np.where(first, rows, -self._dealt))
         self._shoe, self._dealt = coups.shoe[-1], place[-1] + 1
         placed = coups.has_cards & (coups.shoe >= 0) & (place < _PLACES)
-        keys = place[placed] * _CODES + coups.codes[self.setting.starts][:, placed]
+        keys = place[placed] * _CODES + coups.codes[self.setting.starts].compress(placed, axis=1)
         self._by_place += np.bincount(keys.ravel(), minlength=_PLACES * _CODES).reshape(_PLACES, -1)
 
         # A log may sort each hand's first two cards, so a coin says which of them meets which.
-        codes = coups.codes[:, coups.has_cards].astype(np.int16)
+        codes = coups.codes.compress(coups.has_cards, axis=1).astype(np.int16)
         self._seen += np.bincount(codes[self.setting.starts].ravel(), minlength=_CODES)
         player, banker = codes[list(PLAYER[:2])], codes[list(BANKER[:2])]
         banker = np.where(self._coins.random(codes.shape[1]) < 0.5, banker, banker[::-1])

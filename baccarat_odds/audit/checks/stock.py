@@ -39,8 +39,9 @@ class Stock(Check):
         starts = np.diff(coups.shoe, prepend=number) != 0
         shoe = np.cumsum(starts)
         codes = np.delete(coups.codes, self.setting.printed, axis=0)
-        keys = (shoe * _CODES + codes)[codes >= 0]
-        dealt = np.bincount(keys, minlength=(shoe[-1] + 1) * _CODES).reshape(-1, _CODES)
+        width = 1 + _CODES  # with a first column for empty seats
+        keys = (shoe * width + 1 + codes).ravel()
+        dealt = np.bincount(keys, minlength=(shoe[-1] + 1) * width).reshape(-1, width)[:, 1:]
         self._seen += dealt.sum(axis=0)
         dealt[0] += open_cards
         lines = [open_line, *coups.lines[starts].tolist()]
@@ -57,7 +58,8 @@ class Stock(Check):
         self._longest = max(self._longest, int(dealt.sum(axis=1).max(initial=0)))
         over = np.zeros(len(dealt), bool)
         for level in (level for level in Detail if level <= shown_detail(self._seen, self._shoe)):
-            counts, stock = dealt @ belongs(level), counts_by(self._shoe, level)
+            counts = (dealt.astype(float) @ belongs(level)).astype(int)  # exact, and far quicker
+            stock = counts_by(self._shoe, level)
             for row, kind in np.argwhere(counts > stock)[:1]:
                 words = f"{counts[row, kind]:,} {kinds(level)[kind].plural}, of {stock[kind]:,}"
                 self._example = min(self._example or (lines[row], words), (lines[row], words))

@@ -42,7 +42,9 @@ def csv_block(text: str, delimiter: str, width: int) -> TextBlock | None:
             pyarrow.BufferReader(data),
             csv.ReadOptions(column_names=names, block_size=len(data) + 1, use_threads=False),
             csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
-            csv.ConvertOptions(column_types=dict.fromkeys(names, pyarrow.string())),
+            csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pyarrow.string()), check_utf8=False
+            ),
         )
     except (pyarrow.ArrowException, ValueError):
         return None

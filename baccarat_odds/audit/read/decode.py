@@ -175,13 +175,13 @@ class Decoder:
         return codes, overlong & whole
 
     def _seat_hands(self, codes: Ints, totals: Ints) -> Flags:
-        overlong, sums = np.zeros(len(self._block), bool), np.full_like(totals, BLANK)
+        overlong, hands = np.zeros(len(self._block), bool), {}
         for hand, (side, seats) in enumerate(zip(SIDES, (PLAYER, BANKER))):
             if self.layout.has(f"{side}_cards"):
                 cards, sizes, shown = self._read_hand(f"{side}_cards")
                 codes[list(seats)] = cards[: len(seats)]
                 overlong |= sizes > len(seats)
-                sums[hand] = points_of(KINDS.take(np.maximum(cards, NO_CARD))).sum(axis=0) % BASE
+                hands[hand] = cards
                 # Beside a hand whose third card comes later, the total shown may be of two cards.
                 if not self.layout.has(f"{side}_3"):
                     np.copyto(totals[hand], shown, where=totals[hand] == BLANK)
@@ -192,7 +192,10 @@ class Decoder:
                     two = points_of(KINDS.take(np.maximum([single, codes[seat]], NO_CARD)))
                     self._mark_unread(f"{side}_{number}", both & (two[0] != two[1]))
                     codes[seat] = np.where(codes[seat] == NO_CARD, single, codes[seat])
-        np.copyto(totals, sums, where=overlong & (totals < 0))
+        for hand, cards in hands.items():
+            rows = np.flatnonzero(overlong & (totals[hand] < 0))
+            kinds = KINDS.take(np.maximum(cards[:, rows], NO_CARD))
+            totals[hand, rows] = points_of(kinds).sum(axis=0) % BASE
         return overlong
 
     def _unpadded(self, codes: Ints, late: list[int]) -> Ints:
