@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..support.errors import printable
-from .plotting import Axes, Plot, Rectangle, house_style
+from .plotting import Axes, Plot, Rectangle, house_style, lay_out_for_svg
 
 # Blue, orange and green from Okabe and Ito's palette for colour-blind readers.
 _COLOURS = ("#0072B2", "#E69F00", "#009E73")
@@ -36,6 +36,7 @@ def svg(draw: Callable[[], Plot], name: str) -> str:
     out = io.StringIO()
     with house_style(name):
         chart = draw()
+        lay_out_for_svg(chart)
         no_metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"])
         chart.savefig(out, format="svg", metadata=no_metadata)
     inside = out.getvalue().partition("<svg")[2]
@@ -166,7 +167,8 @@ def heat_map(
     for r, row in enumerate(texts):
         for c, text in enumerate(row):
             colour = "white" if values[r][c] > 0.66 * top else "black"
-            axes.text(c + 0.5, r + 0.5, text, ha="center", va="center", color=colour, fontsize=8.5)
+            cell = axes.text(c + 0.5, r + 0.5, text, ha="center", va="center", color=colour)
+            cell.set(fontsize=8.5, in_layout=False)
     for r, c in outlined:
         box = Rectangle((c + 0.04, r + 0.06), 0.92, 0.88, fill=False, color=_COLOURS[1], lw=2.5)
         axes.add_patch(box)

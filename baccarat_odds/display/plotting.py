@@ -13,7 +13,9 @@ _backend = None if "matplotlib" in sys.modules else os.environ.pop("MPLBACKEND",
 try:
     import matplotlib.style
     from matplotlib.axes import Axes
+    from matplotlib.backends.backend_svg import FigureCanvasSVG
     from matplotlib.figure import Figure as Plot
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
     from matplotlib.patches import Rectangle
 finally:
     if _backend is not None:
@@ -22,9 +24,10 @@ if _backend:
     with suppress(ValueError):
         matplotlib.rcParams["backend"] = _backend
 
-__all__ = ["Axes", "Plot", "Rectangle", "house_style"]
+__all__ = ["Axes", "Plot", "Rectangle", "house_style", "lay_out_for_svg"]
 
 _SETTINGS = threading.RLock()  # which belong to the whole process
+_SVG_DPI = 72
 
 
 @contextmanager
@@ -34,3 +37,11 @@ def house_style(salt: str) -> Iterator[None]:
     with _SETTINGS, matplotlib.style.context(["default", ours]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently")  # the browser has the fonts
         yield
+
+
+def lay_out_for_svg(chart: Plot) -> None:
+    """Fix the places of a chart's parts. Left to itself, `savefig` draws it twice to find them."""
+    FigureCanvasSVG(chart)
+    chart.set_dpi(_SVG_DPI)
+    ConstrainedLayoutEngine().execute(chart)
+    chart.set_layout_engine(None)

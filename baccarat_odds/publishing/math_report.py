@@ -5,6 +5,7 @@ import html
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
@@ -160,9 +161,12 @@ class Report(Result):
 
     def _under_preamble(self, table: Table) -> Table:
         """Without assumptions that the preamble has stated."""
+        return replace(table, assumptions="") if table.assumptions in self._stated else table
+
+    @cached_property
+    def _stated(self) -> set[str]:
         shown = [(), self._assumed.bets, *([bet] for bet in self._assumed.bets)]
-        is_stated = table.assumptions in {str(self._assumed.with_bets(bets)) for bets in shown}
-        return replace(table, assumptions="") if is_stated else table
+        return {str(self._assumed.with_bets(bets)) for bets in shown}
 
     @property
     def _bets(self) -> list[BetOdds]:
