@@ -15,7 +15,7 @@ from ..model.payoff import Payoff
 from ..model.readings import Reading, apply, constant, steps
 from ..support.errors import InputError, about, argument, quoted
 from .assumptions import Assumptions
-from .payoffs import outcomes
+from .payoffs import settled
 
 MAX_ROWS = 10_000
 MAX_EXPRESSIONS = 12
@@ -115,13 +115,19 @@ def grouped(assumed: Assumptions, by: Sequence[str], asked: Reading) -> dict[Lab
     return dict(zip(zip(*labels) if keys else [()], groups.values()))
 
 
-def grouped_payoffs(bet: Bet, assumed: Assumptions, by: Sequence[str]) -> dict[Labels, Payoff]:
-    """A bet's net result in each group."""
+def grouped_payoffs(
+    bet: Bet, assumed: Assumptions, by: Sequence[str]
+) -> dict[Labels, tuple[int, Payoff]]:
+    """For each group that can be dealt, in order, its ways and the bet's net result in it."""
     keys = list(map(_Key.of, by))
-    results: dict[Labels, list[tuple[Fraction, int]]] = defaultdict(list)
-    for outcome, ways in outcomes([bet], assumed, *(key.reading for key in keys)).items():
-        results[tuple(map(_Key.label, keys, outcome.seen))].append((outcome.pays[0], ways))
-    return {labels: Payoff.of(own) for labels, own in results.items()}
+    found = settled([bet], assumed, *(key.reading for key in keys))
+    results: dict[tuple[int, ...], list[tuple[Fraction, int]]] = defaultdict(list)
+    for outcome, ways in found.ways.items():
+        results[outcome.seen].append((outcome.pays[0], ways))
+    payoffs = {
+        tuple(map(_Key.label, keys, seen)): Payoff.of(results[seen]) for seen in sorted(results)
+    }
+    return {labels: (each.all_ways // found.scale, each) for labels, each in payoffs.items()}
 
 
 def _check_steps(reading: Reading) -> None:

@@ -50,16 +50,15 @@ class OddsRow(NamedTuple):
 
 
 def results_by(bet: Bet, assumed: Assumptions, by: Labels, extras: Extras) -> Results:
-    with about(f"Cannot price {bet.name!r}."):
-        groups = grouped(assumed, by, line_met(bet))
-
     def edge(result: Fraction) -> Fraction:
         """Of a coup with this net result."""
         return (bet.fee - extras.paid(result + bet.fee)) / (1 + bet.fee)
 
     if varies(bet):
         payoffs = grouped_payoffs(bet, assumed, by)
-        return {row: (sum(ways), payoffs[row].expected(edge)) for row, ways in groups.items()}
+        return {row: (ways, payoff.expected(edge)) for row, (ways, payoff) in payoffs.items()}
+    with about(f"Cannot price {bet.name!r}."):
+        groups = grouped(assumed, by, line_met(bet))
     edges = list(map(edge, line_pays(bet)))
     scale = math.lcm(*(each.denominator for each in edges))  # whole numbers are far quicker
     losses = [int(each * scale) for each in edges]

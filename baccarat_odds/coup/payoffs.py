@@ -43,6 +43,7 @@ def outcomes(bets: Sequence[Bet], assumed: Assumptions, *also: Reading) -> Count
 
 
 def settled(bets: Sequence[Bet], assumed: Assumptions, *also: Reading) -> Settled:
+    """As `outcomes`, with the scale that turns their ways back into sequences of cards."""
     game = assumed.rules.in_force
     chances = LuckChances(game, game.parameter_values())
     with about(f"Cannot price {listed((repr(bet.name) for bet in bets), 'with')}."):
