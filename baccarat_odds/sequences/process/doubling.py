@@ -38,9 +38,10 @@ class _Passage(NamedTuple):
     missing: float  # from any one first state
 
 
-def suits(chain: Chain) -> bool:
-    """Whether it is flat or stakes nothing. Sessions with several states have too many nets."""
-    return chain.is_flat or (chain.plays_every_coup and not any(chain.stakes))
+def can_double(chain: Chain) -> bool:
+    """Flat stakes can be doubled, and so can a count. A betting system has too many nets."""
+    is_a_count = chain.plays_every_coup and not any(chain.stakes)
+    return chain.is_flat or is_a_count
 
 
 def by_doubling(chain: Chain, coups: int) -> Ends:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...engine.arrays import Ints
 from ...support import bounds
 from ...support.bounds import Bounded, Sure, drift
 from .chain import Chain, Move
@@ -30,6 +31,9 @@ class Means(NamedTuple):
         return Means(*(None if m is None else bounds.scaled(m, f) for m, f in zip(self, factors)))
 
 
+UNKNOWN = Means(None, None, None)
+
+
 def flat_means(chain: Chain, coups: int) -> Means:
     (moves,) = chain.moves
     mean = Fraction(sum(move.ways * move.gain for move in moves), chain.sequences)
@@ -42,7 +46,7 @@ def means_of(chain: Chain, coups: int) -> Means:
         return flat_means(chain, coups)
     work = coups * len(chain.moves) * chain.most_moves
     if work > _MOST_ROUGH:
-        return Means(None, None, None)
+        return UNKNOWN
     is_cheap = coups <= MOST_COUPS and work <= _MOST_EXACT
     staked, mean, square = _exactly(chain, coups) if is_cheap else _in_floats(chain, coups)
     if mean is None or square is None:
@@ -50,67 +54,71 @@ def means_of(chain: Chain, coups: int) -> Means:
     return Means(staked, mean, bounds.difference(square, bounds.square(mean)))
 
 
+class _Table(NamedTuple):
+    """A chain as arrays, with a column for each state and a row for each of its moves."""
+
+    stakes: Amounts  # one row only
+    ways: Amounts
+    out_of: int
+    gains: Amounts
+    following: Ints  # the next state
+    growth: Amounts | int = 1  # the size of the next state's unit, in this state's
+
+    @classmethod
+    def of(cls, chain: Chain) -> "_Table":
+        padded = [
+            [*moves, *[Move(0, 0, state)] * (chain.most_moves - len(moves))]
+            for state, moves in enumerate(chain.moves)
+        ]
+        ways, gains, following = np.array(padded, object).T
+        stakes = np.array(chain.stakes, object)
+        return cls(stakes, ways, chain.sequences, gains, following.astype(np.intp))
+
+
 def _exactly(chain: Chain, coups: int) -> list[Sure | None]:
-    ways, gains, following = _move_table(chain)
-    stakes = np.array(chain.stakes, object)
-    sums = _from_the_last_coup(coups, ways, chain.sequences, stakes, gains, following, 1)
+    sums = _from_the_last_coup(_Table.of(chain), coups)
     return [Fraction(each, chain.sequences**coups) for each in sums]
 
 
 def _in_floats(chain: Chain, coups: int) -> list[Sure | None]:
-    """Each state counts in a size of its own, since a Martingale's stakes outgrow any float."""
-    ways, gains, following = _move_table(chain)
-    stakes = np.array(chain.stakes, object)
-    sizes = np.maximum(np.maximum(np.abs(gains).max(axis=0), stakes), 1)
-    if (sizes[following] > sizes * int(_LARGEST**0.5)).any():
+    """Each state counts in a unit of its own, since a Martingale's stakes outgrow any float."""
+    exact = _Table.of(chain)
+    units = np.maximum(np.maximum(np.abs(exact.gains).max(axis=0), exact.stakes), 1)
+    if (units[exact.following] > units * int(_LARGEST**0.5)).any():
         return [None, None, None]
-    chances, growth = (ways / chain.sequences).astype(float), sizes[following] / sizes
-    stakes, gains, growth = (part.astype(float) for part in (stakes / sizes, gains / sizes, growth))
-    ones = np.ones_like(gains)
+    rough = exact._replace(
+        stakes=(exact.stakes / units).astype(float),
+        ways=(exact.ways / exact.out_of).astype(float),
+        out_of=1,
+        gains=(exact.gains / units).astype(float),
+        growth=(units[exact.following] / units).astype(float),
+    )
+    # No gain or stake is above its state's unit, so this table bounds the sum of the terms' sizes.
+    largest = rough._replace(stakes=np.ones_like(rough.stakes), gains=np.ones_like(rough.gains))
     with np.errstate(all="ignore"):
-        sums = _from_the_last_coup(coups, chances, 1, stakes, gains, following, growth)
-        # No gain or stake is above its state's size, so these bound the sum of the terms' sizes.
-        limits = _from_the_last_coup(coups, chances, 1, ones[0], ones, following, growth)
-    error = drift(coups * (chain.most_moves + 10))
+        sums, limits = _from_the_last_coup(rough, coups), _from_the_last_coup(largest, coups)
+    error, unit = drift(coups * (chain.most_moves + 10)), Fraction(units[0])
     return [
-        bounds.scaled(Bounded(value, limit * error), Fraction(sizes[0] ** power))
-        if limit < _LARGEST
-        else None
-        for value, limit, power in zip(sums, limits, (1, 1, 2))
+        bounds.scaled(Bounded(value, limit * error), scale) if limit < _LARGEST else None
+        for value, limit, scale in zip(sums, limits, (unit, unit, unit**2))
     ]
 
 
-def _move_table(chain: Chain) -> tuple[Amounts, Amounts, Amounts]:
-    """The ways, gains and next states, each with a column for every state."""
-    padded = [
-        [*moves, *[Move(0, 0, state)] * (chain.most_moves - len(moves))]
-        for state, moves in enumerate(chain.moves)
-    ]
-    ways, gains, following = np.array(padded, object).T
-    return ways, gains, following.astype(np.intp)
-
-
-def _from_the_last_coup(
-    coups: int,
-    ways: Amounts,
-    out_of: int,
-    stakes: Amounts,
-    gains: Amounts,
-    following: Amounts,
-    growth: Amounts | int,
-) -> Amounts:
+def _from_the_last_coup(table: _Table, coups: int) -> Amounts:
     """The mean total staked, net and square of the net, each times `out_of` ** `coups`.
 
-    Each is worked out from every state, for one coup more at a time. `growth` is the size of the
-    next state's unit, in this state's.
+    Each is worked out from every state, for one coup more at a time.
     """
+    stakes, ways, out_of, gains, following, growth = table
     staked = net = square = np.zeros_like(stakes)
-    whole = 1
+    later_ways = 1
     for _ in range(coups):
-        later = net[following] * growth
-        squares = gains * (gains * whole + 2 * later) + square[following] * growth * growth
-        staked = (ways * (stakes * whole + staked[following] * growth)).sum(axis=0)
-        net = (ways * (gains * whole + later)).sum(axis=0)
-        square = (ways * squares).sum(axis=0)
-        whole *= out_of
+        later_staked = staked[following] * growth
+        later_net = net[following] * growth
+        later_square = square[following] * growth * growth
+        staked = (ways * (stakes * later_ways + later_staked)).sum(axis=0)
+        net = (ways * (gains * later_ways + later_net)).sum(axis=0)
+        # (gain + later)^2 = gain (gain + 2 later) + later^2
+        square = (ways * (gains * (gains * later_ways + 2 * later_net) + later_square)).sum(axis=0)
+        later_ways *= out_of
     return np.array([staked[0], net[0], square[0]], stakes.dtype)

@@ -92,8 +92,8 @@ class States:
     def _explore(self) -> bool:
         """Follow the most money that each state can be reached with, which rules out the rest."""
         stops = self.stops
-        means = math.inf if stops.bankroll is None else _above(stops.bankroll + (stops.goal or 0))
-        richest, fresh = {0: means}, {0: means}
+        funds = math.inf if stops.bankroll is None else _above(stops.bankroll + (stops.goal or 0))
+        richest, fresh = {0: funds}, {0: funds}
         rough: dict[int, list[tuple[int, float]]] = {}
         for _ in range(stops.coups or MAX_STATES):
             reached, fresh = fresh, {}
@@ -106,7 +106,7 @@ class States:
                         return False
                 for following, gain in rough[number]:
                     left = self._most_left(number, money, gain)
-                    left = means if stops.goal and left > 0 else left
+                    left = funds if stops.goal and left > 0 else left
                     if left > richest.get(following, -math.inf):
                         richest[following] = fresh[following] = left
             if not fresh or len(self.steps) == len(self.states):

@@ -27,7 +27,7 @@ def solve(states: States, *, exact: bool | None = None) -> Ends:
     if exact is not False:
         with suppress(TooCostlyError):
             return in_fractions.coup_by_coup(chain, coups, at_any_cost=bool(exact))
-    if not doubling.suits(chain):
+    if not doubling.can_double(chain):
         return in_floats.coup_by_coup(chain, coups)
     ends = doubling.by_doubling(chain, coups)
     return replace(ends, **flat_means(chain, coups)._asdict()) if chain.is_flat else ends

@@ -20,7 +20,7 @@ from ...support.numbers import Number, Whole, amount, exact, share, signed_amoun
 from ..process.chain import chain_of
 from ..process.drawn import IndependentCoups, some_trials
 from ..process.ends import Ends
-from ..process.means import Means, means_of
+from ..process.means import UNKNOWN, Means, means_of
 from ..process.process import States, Stops, TooCostlyError
 from ..process.solver import solve
 from ..process.trials import ResultSource, TrialRun
@@ -161,8 +161,8 @@ def _played(
     run, sampling = _simulated(states, assumed, bettor, dealing, seed)
     ends = run.ends(by_expectation=dealing is None)
     if dealing is None:
-        return Session(assumed, plan, edges, _with_means(ends, _means(states)), sampling)
-    true_mean = None if sampling.mean_is_reliable else _means(states).mean
+        return Session(assumed, plan, edges, _with_means(ends, _means_in_money(states)), sampling)
+    true_mean = None if sampling.mean_is_reliable else _means_in_money(states).mean
     return Session(assumed, plan, edges, ends, sampling, true_mean)
 
 
@@ -184,16 +184,17 @@ def _simulated(
     return run, Sampling(run.trials, seed, procedure, run.mean_is_reliable, why)
 
 
-def _means(states: States) -> Means:
-    """In money, where they can be had without the whole distribution."""
+def _means_in_money(states: States) -> Means:
+    """They are known, with no simulation, for a session that never stops early."""
     if states.are_all_known and states.stops.coups:
         chain = chain_of(states)
         if chain.plays_every_coup:
             return means_of(chain, states.stops.coups).times(chain.unit)
-    return Means(None, None, None)
+    return UNKNOWN
 
 
 def _with_means(ends: Ends, means: Means) -> Ends:
+    """With any means that are known, in place of their simulated estimates."""
     staked, mean, variance = means.times(1 / ends.unit)
     if staked is None or mean is None:
         return ends
@@ -212,13 +213,13 @@ def _edges(bettor: Bettor, plan: SessionPlan, fee: Fraction) -> Edges:
 def _read_stops(
     coups: Whole | None, bankroll: Number | None, goal: Number | None, all_in: bool
 ) -> Stops:
-    means = None if bankroll is None else amount(bankroll, "the bankroll")
-    if all_in and means is None:
+    funds = None if bankroll is None else amount(bankroll, "the bankroll")
+    if all_in and funds is None:
         raise InputError(f"{argument('all_in', True)} needs a {argument('bankroll')}. Give one.")
     return Stops(
         None if coups is None else whole(coups, "the number of coups", 1, MAX_COUPS),
-        means,
-        None if goal is None else amount(_in_money(goal, means, "goal"), "the goal"),
+        funds,
+        None if goal is None else amount(_in_money(goal, funds, "goal"), "the goal"),
         bool(all_in),
     )
 
