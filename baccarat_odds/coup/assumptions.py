@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import wraps
 from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
 
-from ..model.bets.bet import Bet, name_key, pays_in_words
+from ..model.bets.bet import Bet, name_key, pays_in_words, varies
 from ..model.bets.catalogue import MAIN_BETS, Bets, is_as_published
 from ..model.bets.pays import pay_data
 from ..model.cards import Cards, Winner
@@ -14,14 +14,17 @@ from ..model.held import NOTHING_HELD, Held
 from ..model.rules import (
     Rules,
     RulesLike,
+    bets_in_file,
     drawing_text,
     game_bets,
+    is_classic,
     main_bet_text,
     main_bets,
     rules_in_full,
     rules_or_default,
 )
 from ..model.shoe import Shoe, after, shoe_data, shoe_or_default
+from ..support.errors import listed
 
 P = ParamSpec("P")
 R = TypeVar("R", covariant=True)
@@ -89,17 +92,29 @@ class Assumptions:
         return ", ".join([drawing_text(self.rules), *self._pays()])
 
     def _pays(self) -> Iterator[str]:
-        own_main_bets = self.own_main_bets
-        for bet in self.bets:
+        own_main_bets, by_formula = self.own_main_bets, self._paid_by_the_games_formulas
+        bets = [bet for bet in self.bets if bet not in by_formula]
+        if by_formula:
+            yield f"the game's own pays for {listed(bet.name for bet in by_formula)}"
+        for bet in bets:
             if bet in own_main_bets:
                 yield pays_in_words(bet)
             elif name_key(bet.name) in MAIN_BETS:
                 yield from filter(None, [main_bet_text(name_key(bet.name), self.rules)])
-        others = [bet for bet in self.bets if name_key(bet.name) not in MAIN_BETS]
+        others = [bet for bet in bets if name_key(bet.name) not in MAIN_BETS]
         of_game = game_bets(self.rules).values()
         others = [bet for bet in others if bet in of_game or not is_as_published(bet)]
         if len(others) <= _MOST_PAYS_STATED:
             yield from map(pays_in_words, others)
+
+    @property
+    def _paid_by_the_games_formulas(self) -> list[Bet]:
+        """Several formulas make too long a line, and the file of the game named has them all."""
+        if is_classic(self.rules):
+            return []
+        in_file = bets_in_file(self.rules)
+        bets = [bet for bet in self.bets if varies(bet) and bet in in_file]
+        return bets if len(bets) > 1 else []
 
     def data(self) -> dict[str, Any]:
         data = {"shoe": shoe_data(self.shoe), **rules_in_full(self.rules)}

@@ -152,6 +152,13 @@ def game_bets(rules: Rules) -> dict[str, Bet]:
     return by_name(in_game(bet, rules) for bet in rules.in_force.bets)
 
 
+@lru_cache(maxsize=32)
+def bets_in_file(rules: Rules) -> list[Bet]:
+    """The game's bets, with none of the house's changes."""
+    game = rules.unchanged
+    return [placed(bet, game.numbers, game.fee) for bet in game.bets]
+
+
 def main_bets(rules: Rules) -> dict[str, Bet]:
     return {name: game_bets(rules)[name] for name in WINNERS}
 

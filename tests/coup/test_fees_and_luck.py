@@ -295,3 +295,20 @@ def test_caps_comparisons_and_roots(solve):
 def test_no_solution_or_several(solve, pays, draws, message):
     with pytest.raises(InputError, match=message):
         solve(pays, 0, draws)
+
+
+@pytest.mark.parametrize("known", [None, "player.start > 3"])
+def test_random_draws_change_neither_the_groups_nor_their_sizes(known):
+    asked = {"by": ["winner", "banker[2].points"], "given": known}
+    lucky, plain = odds("player", game=BONUS_CARDS, **asked), odds("player", **asked)
+    assert [row[:2] for row in lucky.rows] == [row[:2] for row in plain.rows]
+
+
+def test_several_of_a_games_formulas_are_named_and_any_other_pay_is_stated(cli):
+    def assumed(words):
+        return " ".join(cli("odds", *words.split()).out.split())
+
+    assert "the game's own pays for banker and player, Tie pays 8:1." in assumed("--game cow-cow")
+    assert "player pays 8.45:1, player.total, push" in assumed("player --game cow-cow")
+    changed = assumed("--game cow-cow --set nine_pays=9")
+    assert "banker pays 9:1, banker.total, push" in changed and "own pays" not in changed
