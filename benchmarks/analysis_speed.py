@@ -2,10 +2,20 @@
 
 import sys
 
-from timing import COMMAND, Row, in_turns, process, seconds, within
+from timing import COMMAND, Row, in_turns, seconds, within
 
 from baccarat_odds import Bet, Shoe, catalogue, chance, odds
 from baccarat_odds.engine.exact import classes, every_coup, tally
+
+# The most time, as a multiple of that to import pandas, and the most megabytes.
+BESIDE_PANDAS = {
+    "odds": (0.4, 100),
+    "bets": (1.5, 1_000),
+    "odds --all": (1.5, 1_000),
+    "odds --after BT": (1.5, 500),
+    "games": (2.5, 500),
+    "report --format html": (3, 500),
+}
 
 
 def cold(bet):
@@ -15,15 +25,22 @@ def cold(bet):
     return seconds(lambda: odds(bets=bet))
 
 
+def cold_commands():
+    commands = [[*COMMAND, *line.split()] for line in BESIDE_PANDAS]
+    pandas, *costs = in_turns([[sys.executable, "-c", "import pandas"], *commands], 11)
+    yield Row("`import pandas`", str(pandas))
+    for (line, (most_times, most_megabytes)), cost in zip(BESIDE_PANDAS.items(), costs):
+        times = cost.seconds / pandas.seconds
+        yield Row(
+            f"`{line}`",
+            f"{cost}; {times:.2f} x",
+            f"{most_times} x `import pandas` and {most_megabytes:,} MB",
+            times <= most_times and cost.megabytes < most_megabytes,
+        )
+
+
 def measure():
-    ours, pandas = in_turns([[*COMMAND, "odds"], [sys.executable, "-c", "import pandas"]], 11)
-    target = f"under `import pandas` ({pandas.seconds:.2f} s) and 100 MB"
-    yield Row(
-        "`odds`, whole process",
-        str(ours),
-        target,
-        ours.seconds < pandas.seconds and ours.megabytes < 100,
-    )
+    yield from cold_commands()
 
     odds()
     bet = Bet(
@@ -43,7 +60,6 @@ def measure():
     yield Row(what, f"{longest:.3f} s", "under 0.2 s", longest < 0.2)
     slowest, name = max((cold(bet), name) for name, bet in catalogue().items())
     yield Row(f"The slowest catalogue bet (`{name}`)", f"{slowest:.2f} s", "under 3 s", slowest < 3)
-    yield within("`odds --all`", process(*COMMAND, "odds", "--all"), 10, 1_000)
 
     yield within("`chemin-de-fer`", *in_turns([[*COMMAND, "chemin-de-fer"]], 3), 1)
     yield within("`banque`", *in_turns([[*COMMAND, "banque"]], 3), 5, 1_000)

@@ -1,4 +1,4 @@
-"""Sessions, streaks and the next coup."""
+"""Sessions and streaks."""
 
 import sys
 from itertools import product
@@ -38,8 +38,8 @@ def measure():
     for what, call in WARM.items():
         took = median(seconds(lambda call=call: str(call())) for _ in range(5))
         yield Row(f"{what}, once warm", f"{took:.2f} s", "under 1 s", took < 1)
-    for words in (["session", "--coups", "1000000"], ["odds", "--after", "BT"]):
-        yield within(f"`{' '.join(words)}`", *in_turns([[*COMMAND, *words]], 3), 5, 500)
+    million = "session --coups 1000000"
+    yield within(f"`{million}`", *in_turns([[*COMMAND, *million.split()]], 3), 5, 500)
 
     real_shoes = [*COMMAND, "session", "--coups", 100, "--simulate", 100_000]
     ours, pandas = in_turns([real_shoes, [sys.executable, "-c", "import pandas"]], 5)
