@@ -7,57 +7,72 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 _PATIENCE = 0.7  # seconds before a bar is worth showing
+_BETWEEN_DRAWINGS = 0.1
 
 
-class _Bars:
-    """The tasks under way. A timer shows them, so a step that never reports still gets a bar."""
+class _Task:
+    def __init__(self, name: str, total: int | None) -> None:
+        self.name, self.total, self.done = name, total, 0
+
+    def report(self, done: int) -> None:
+        self.done = done
+
+
+class _Bar:
+    """Shows the innermost task. It has a thread, so a step that never reports still gets a bar."""
 
     def __init__(self) -> None:
+        self.tasks: list[_Task] = []
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._show, daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join()
+
+    def _show(self) -> None:
+        if self._closed.wait(_PATIENCE):
+            return
         from rich.console import Console
         from rich.progress import Progress
 
-        self.tasks: Progress = Progress(
-            console=Console(stderr=True), transient=True, redirect_stdout=False
-        )
-        self._timer = threading.Timer(_PATIENCE, self.tasks.start)
-        self._timer.daemon = True
-        self._timer.start()
+        console, shown = Console(stderr=True), None
+        with Progress(
+            console=console, auto_refresh=False, transient=True, redirect_stdout=False
+        ) as rows:
+            while not self._closed.wait(_BETWEEN_DRAWINGS):
+                for task in self.tasks[-1:]:
+                    if task is not shown:
+                        for earlier in rows.task_ids:
+                            rows.remove_task(earlier)
+                        row, shown = rows.add_task(task.name, total=task.total), task
+                    rows.update(row, completed=task.done, refresh=True)
 
-    def close(self) -> None:
-        self._timer.cancel()
-        self._timer.join()
-        if self.tasks.live.is_started:
-            self.tasks.stop()
 
-
-_bars: ContextVar[_Bars | None] = ContextVar("bars", default=None)
+_bar: ContextVar[_Bar | None] = ContextVar("bar", default=None)
 
 
 @contextmanager
-def progress(task: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+def progress(name: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with how much is done. An inner task hides those around it."""
     if sys.stderr is None or not sys.stderr.isatty():
         yield lambda done: None
         return
-    outer = _bars.get()
-    bars = outer or _Bars()
-    _bars.set(bars)
-    hidden = [entry.id for entry in bars.tasks.tasks if entry.visible]
-    for number in hidden:
-        bars.tasks.update(number, visible=False)
-    ours = bars.tasks.add_task(task, total=total)
+    outer, task = _bar.get(), _Task(name, total)
+    bar = outer or _Bar()
+    _bar.set(bar)
+    bar.tasks.append(task)
     try:
-        yield lambda done: bars.tasks.update(ours, completed=done)
+        yield task.report
     finally:
-        bars.tasks.remove_task(ours)
-        for number in set(hidden) & set(bars.tasks.task_ids):
-            bars.tasks.update(number, visible=True)
+        bar.tasks.remove(task)
         if outer is None:
-            _bars.set(None)
-            bars.close()
+            _bar.set(None)
+            bar.close()
 
 
 def end_progress() -> None:
     """Clear the bar for good, before a result is printed."""
-    if bars := _bars.get():
-        bars.close()
+    if bar := _bar.get():
+        bar.close()
