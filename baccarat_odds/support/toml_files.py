@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any
@@ -19,7 +19,9 @@ _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 
 
 @contextmanager
-def toml_file(path: FilePath, keys: Iterable[str]) -> Iterator[dict[str, Any]]:
+def toml_file(
+    path: FilePath, keys: Iterable[str], decode: Callable[[bytes], str] = decoded
+) -> Iterator[dict[str, Any]]:
     """A rules or bets file's contents. Errors raised while using them name the file."""
     import tomllib
 
@@ -28,7 +30,7 @@ def toml_file(path: FilePath, keys: Iterable[str]) -> Iterator[dict[str, Any]]:
     with about(f"{path}:"):
         if len(raw) > MAX_TOML_BYTES:
             raise InputError(f"The file is over the limit of {MAX_TOML_BYTES:,} bytes. Split it.")
-        text = re.sub(r"\r+\n?", "\n", decoded(raw)).replace("\xa0", " ")
+        text = re.sub(r"\r+\n?", "\n", decode(raw)).replace("\xa0", " ")
         if re.search(f"(?:{_KEY_PART}){{{_MOST_KEY_PARTS}}}", text):
             raise InputError(f"A key has over {_MOST_KEY_PARTS} dotted parts. Shorten it.")
         try:

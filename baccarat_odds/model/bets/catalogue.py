@@ -6,10 +6,11 @@ from functools import cache
 from pathlib import Path
 
 from ...support.errors import InputError, argument, quoted, suggestion
+from ...support.toml_files import toml_file
 from ..cards import WINNERS, read_card
 from ..games.files import built_in, built_in_names
 from ..rules import Rules, game_bets, in_game
-from .bet import Bet, by_name, name_key, pay_list, read_bets, renamed
+from .bet import Bet, bets_in, by_name, name_key, pay_list, renamed
 
 MAIN_BETS = WINNERS
 # What casinos also call some bets.
@@ -38,7 +39,8 @@ Bets = BetLike | Iterable[BetLike]
 
 @cache
 def side_bets() -> dict[str, Bet]:
-    return by_name(read_bets(Path(__file__).with_name("catalogue.toml")))
+    with toml_file(Path(__file__).with_name("catalogue.toml"), ["bet"], bytes.decode) as data:
+        return by_name(bets_in(data["bet"]))
 
 
 def is_as_published(bet: Bet) -> bool:

@@ -45,7 +45,7 @@ def built_in_file(name: str) -> Path:
 
 @cache
 def built_in(name: str) -> Game:
-    with toml_file(built_in_file(name), _KEYS) as data:
+    with toml_file(built_in_file(name), _KEYS, bytes.decode) as data:
         return _game(data, _NO_GAME if name == USUAL else built_in(USUAL))
 
 
