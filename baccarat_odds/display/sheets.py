@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -102,11 +103,19 @@ class _Sheet:
             self._sheet.write_number(
                 row, column, float(text), self._style(num_format=pattern, **style)
             )
+        elif isinstance(cell, Figure) and _is_unrounded_float(cell):
+            self._sheet.write_number(row, column, cell.value, self._style(**style))
         elif text:  # typed as text, so that it is never a formula, a date or markup
             # xlsxwriter takes this for its own markup, and would not escape it.
             if text.startswith("<r>") and text.endswith("</r>"):
                 text += " "
             self._sheet.write_string(row, column, text, self._style(num_format="@", **style))
+
+
+def _is_unrounded_float(figure: Figure) -> bool:
+    """As a simulated figure is. A spreadsheet holds floats, so it loses nothing of one."""
+    value = figure.value
+    return isinstance(value, float) and math.isfinite(value) and figure.text == repr(value)
 
 
 def _text(cell: Cell) -> str:

@@ -16,7 +16,7 @@ from conftest import LOGS
 from markdown_it import MarkdownIt
 
 import baccarat_odds as bo
-from baccarat_odds import Bet, Shoe, odds
+from baccarat_odds import Bet, Shoe, odds, session
 from baccarat_odds.display.result import Tables
 from baccarat_odds.display.table import Figure, Table
 
@@ -261,3 +261,11 @@ def test_a_file_that_is_not_what_its_name_implies_is_announced(
     monkeypatch.chdir(tmp_path)
     run = cli(*words.split())
     assert run.code == 0 and said in run.err
+
+
+def test_a_workbook_holds_simulated_figures_as_numbers(tmp_path):
+    result = session(coups=5, simulate=77)
+    result.save(tmp_path / "a.xlsx")
+    rows = openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets[0].values
+    (ahead,) = (row for row in rows if row[0] == "Chance of ending ahead")
+    assert ahead[1:3] == pytest.approx(result.ahead, rel=1e-15)
