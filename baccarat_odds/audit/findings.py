@@ -22,7 +22,7 @@ class Finding(_FindingFields):
     - `check`, `message`: the check that failed, and what it found.
     - `count`, `out_of`: how many coups show it, of how many that could, where that can be said.
     - `steady`: whether it is an error in the rules and not a slip, or None if there is no telling.
-    - `cause`: a code for programs. It is not one of the tuple's five items.
+    - `cause`: a code for programs. A finding unpacks as a tuple of the five above, without it.
     """
 
     cause: str = ""

@@ -33,7 +33,7 @@ SUFFIXES: dict[str, Format] = {
 }
 _FOR_PROGRAMS = ("csv", "json", "xlsx")
 _OF_FRAMES = ("loc", "iloc", "index", "columns", "head", "groupby", "sort_values", "to_csv", "T")
-_FOR_A_FRAME = ("df", "to_df", "dataframe", "to_dataframe", "to_pandas", "table")
+_WORDS_FOR_A_FRAME = {"df", "dataframe", "pandas", "table"}
 _NOT_WRITTEN = (".pdf", ".doc", ".docx", ".xls", ".ods", ".png", ".svg", ".tsv", ".parquet", ".gz")
 
 
@@ -247,8 +247,8 @@ class Result(ABC):
     def _where_to_find(self, name: str) -> str:
         if name in _OF_FRAMES:
             return f"That belongs to a DataFrame: use .frame.{name}."
-        if name in _FOR_A_FRAME:
-            return "For a DataFrame, use .frame."
+        if _WORDS_FOR_A_FRAME & set(name.split("_")):
+            return "For its table as a DataFrame, use .frame."
         known = [each for each in dir(self) if not each.startswith("_")]
         alike = [each for each in known if _has_words(each, name) or _has_words(name, each)]
         if alike:

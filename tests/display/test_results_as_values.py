@@ -181,6 +181,7 @@ def test_ipython_shows_a_result_whole_and_a_list_of_them_in_brief():
         (lambda result: result["tie"].the_variance, "Did you mean 'variance'?"),
         (lambda result: result["tie"].zzz, "It has "),
         (lambda result: result.to_dataframe, "use .frame."),
+        (lambda result: result["tie"].return_table, "use .frame."),
     ],
 )
 def test_a_wrong_guess_is_told_the_right_spelling(guess, remedy):
