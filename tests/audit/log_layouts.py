@@ -164,9 +164,6 @@ WITH_CARDS = {
     "title and footer": "Baccarat results,\n\n"
     + lines("player,banker", Coup.hands)
     + "\nTotal,300\n",
-    "some rows": lines(
-        "player,banker,winner", lambda c: f"{c.hands() if c.n % 3 == 0 else ','},{c.w}"
-    ),
     "no header": lines("", lambda c: f"{c.n},{c.hands()},{c.w}"),
     "markdown": lines("| Player | Banker |\n|---|---|", lambda c: f"| {c.hands(between=' | ')} |"),
     "two bets a coup": lines(

@@ -54,7 +54,7 @@ class Gaps(Check):
             if layout.has(role):
                 yield role, logged >= 0, in_sentences
         for role in [role for role in roles.CARDS if layout.has(role)][:1]:
-            yield role, rows.has_cards | rows.overlong, True
+            yield role, rows.has_cards | rows.overlong, False
 
     def _kinds(self, rows: Evidence, role: str) -> Ints:
         """A program may say nothing of a tie, or give a total only where no card was drawn."""
