@@ -94,8 +94,11 @@ class Audit:
             self.setting.doubt += part.skips.lost
 
     def _is_cut_short(self, rows: Evidence, open_end: bool, draft: Draft) -> bool:
-        """Whether the log stops where a card is due, and nothing else in it is illegal."""
-        if not open_end or self.check(Replay).illegal or not rows.has_cards.all():
+        """Whether the log stops where a card is due, and that is no habit of its dealer."""
+        if not open_end or not rows.has_cards.all():
+            return False
+        lacks_its_result = draft.layout.has("winner") and (rows.winner < 0).all()
+        if self.check(Replay).illegal and not lacks_its_result:
             return False
         layout = draft.layout
         card_columns = [layout.columns[role] for role in roles.CARDS if layout.has(role)]

@@ -11,13 +11,13 @@ import numpy as np
 from ..display.progress import progress
 from ..support.errors import InputError, argument, plural, quoted, suggestion
 from .infer import Draft
-from .infer.census import unread_cards
+from .infer.census import unused_evidence
 from .infer.choice import choose_reading
 from .infer.leftovers import Unread, leftovers
 from .infer.questions import label_remedy
 from .infer.remedies import tried_labels
 from .infer.tried import SAMPLE_ROWS, TriedReading
-from .read import cells, roles, text
+from .read import cells, roles
 from .read.blocks import Skips, TextBlock
 from .read.book import Book
 from .read.decode import Decoder, UnreadCells
@@ -29,7 +29,6 @@ from .read.sources import name_of, sources_of
 from .read.tallies import LoggedTally, read_tallies, rows_of
 
 _MOST_SURPRISES = 20
-_LONGEST_LINE = 2_000  # characters that are looked at for cards
 _AFTER_ANY_LINE = 1 << 39
 
 
@@ -62,34 +61,24 @@ class Log:
             return []
         found = [*leftovers(self.draft), *self._choice.unread]
         found += [entry for part in self.parts for entry in part.unread()]
-        if not found and (cards := self._unread_cards(self.draft)):
-            found.append(cards)
+        found = [entry for entry in found if entry.name not in self.draft.layout.ignore]
+        if not found and self.draft.layout.strength != "counts":
+            found += unused_evidence(self.draft, self._choice.readings[0], self._choice.others)
         return [entry for entry in found if entry.name not in self.draft.layout.ignore]
-
-    def _unread_cards(self, draft: Draft) -> Unread | None:
-        """Cards in the raw text, where none was read and the user left nothing out."""
-        layout, reading = draft.layout, self._choice.readings[0]
-        if layout.strength in ("cards", "counts") or layout.ignore or not layout.encoding:
-            return None
-        if layout.format == "json":  # which may be one line, too long to sample
-            return None
-        lines = text.sample(reading.part.format.source, layout.encoding)
-        coup_lines = (
-            reading.sample.lines.tolist() if not layout.has("road") else [0] * len(reading.winners)
-        )
-        return unread_cards((line[:_LONGEST_LINE] for line in lines), coup_lines)
 
     def summaries(self) -> Iterator[StatedTally]:
         for reading in self._choice.summaries:
-            layout, options = reading.draft.layout, Options()
+            layout, name = reading.draft.layout, quoted(reading.part.name)
+            rows = list(rows_of([reading.sample], layout, Options(), Skips()))
+            if layout.tallies == "shares" and len(rows) == 1:
+                shares = {
+                    side: f"{float(n):g}{'%' * (sum(rows[0].numbers) > 2)}"
+                    for side, n in enumerate(rows[0].numbers)
+                }
+                yield StatedTally(_AFTER_ANY_LINE, {}, shares, name)
             with suppress(InputError):
-                tally = read_tallies(
-                    rows_of([reading.sample], layout, options, Skips()), layout, options
-                )
-                if not tally.doubt:
-                    yield StatedTally(
-                        _AFTER_ANY_LINE, dict(enumerate(tally.counts)), quoted(reading.part.name)
-                    )
+                if not (tally := read_tallies(iter(rows), layout, Options())).doubt:
+                    yield StatedTally(_AFTER_ANY_LINE, dict(enumerate(tally.counts)), {}, name)
 
     def notes(self) -> list[str]:
         return [*(self.draft.notes if self.draft else ()), *self._choice.notes]

@@ -275,6 +275,28 @@ def judge(log, folder):
     return f"exit {code} with {words} for {log}: {report}"
 
 
+def spoilt_and_passed(seed, folder):
+    """Blank or garble some of one column of evidence. Say how, if the log still passes."""
+    log = Log(seed, fault=None)
+    heading, share = log.rng.choice(log.evidence), log.rng.choice([0.05, 0.3, 0.7])
+    spoilt = log.rng.choice(["", "#?"])
+    cells = log.columns[heading]
+    log.columns[heading] = [spoilt if log.rng.random() < share else str(cell) for cell in cells]
+    if run(log.write(folder))[0] not in (1, 2, 3):
+        return f"{spoilt!r} in {share:.0%} of {heading} ({cells[:3]}) of {log}"
+
+
+def jumbled_and_blamed(seed, folder):
+    """Add every bystander, and shuffle the columns. Give the report, if the log is then blamed."""
+    log = Log(seed, fault=None)
+    for name, cell in BYSTANDERS.items():
+        log.add(name, (cell(n, log.rng) for n in range(COUPS)), evidence=False)
+    log.columns = dict(log.rng.sample(list(log.columns.items()), len(log.columns)))
+    code, report = run(log.write(folder))
+    if code not in (0, 2, 3):
+        return f"{log}: {report['findings']}"
+
+
 if __name__ == "__main__":
     results = Counter()
     with tempfile.TemporaryDirectory() as scratch:

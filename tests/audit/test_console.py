@@ -130,3 +130,20 @@ def test_a_layout_keeps_the_words_for_faces(write, tmp_path):
     log, layout = write(plain_game(**WAYS["unknown faces"]).text()), tmp_path / "layout.toml"
     assert validate(log, save_layout=layout).checks == validate(log, layout=layout).checks
     assert '"ässä" = "A"' in layout.read_text("utf-8")
+
+
+def test_a_result_in_rare_words_is_read_though_it_is_wrong(write):
+    text = plain_game().text().replace("Banker wins!", "So it ends as a tie.", 8)
+    result = validate(write(text))
+    assert (result.verdict, result.illegal_coups, result.unread) == ("inconsistent", 8, ())
+
+
+def test_a_menu_on_one_line_is_no_tally():
+    result = plain_game(bets="1-Banker, 2-Player, 3-Tie: {k}\nStake: {m}").judged()
+    assert result and "bets settled" in str(result), result
+
+
+def test_a_faulty_game_is_not_blamed_for_being_stopped_before_a_draw(write):
+    text = plain_game("draws").text()
+    stopped = validate(write(text + "Player: Kh 2c (total 2)\nBanker: Qd 3s (total 3)\n"))
+    assert stopped.findings == validate(write(text)).findings

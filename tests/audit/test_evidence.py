@@ -97,3 +97,16 @@ def test_sorted_hands_are_not_blamed(key):
 def test_a_small_code_beside_the_losses_is_not_what_they_paid():
     log = books(0.95).assign(stake=lambda log: log.stake * 4, balance=lambda log: log.balance * 4)
     assert validate(log.assign(zq=np.where(log.winner == "player", log.index % 2 + 1, np.nan)))
+
+
+def test_a_running_net_beside_the_balance_is_judged_too():
+    log = books(0.95).assign(cumulative_win=books(0.95).balance - 5000)
+    assert validate(log)
+    log.loc[100:, "cumulative_win"] += 1
+    assert validate(log).verdict == "inconsistent"
+
+
+def test_a_closing_figure_is_no_column_of_money(write):
+    rows = books(0.95)[["winner", "bet", "stake", "balance"]].to_dict("records")
+    lines = [" ".join(f"{key}={value}" for key, value in row.items()) for row in rows]
+    assert validate(write("\n".join([*lines, "Bet hands: 300; Seats: 5", ""])))

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...engine.arrays import Ints
-from ...model.cards import WINNERS
+from ...model.cards import SIDES, WINNERS
+from ...model.seats import TIE
 from ...support.errors import listed, plural
 from ..findings import Finding
 from ..infer import Draft
@@ -16,6 +17,8 @@ from ..read.remarks import StatedTally
 from . import Check, CheckResult
 
 _NAME = "tallies"
+_THEORY = 0.001  # shares so near the exact odds may be quoted from a book
+_LEAST_SUM = 0.5  # of the shares of two winners or three
 
 
 class StatedTallies(Check):
@@ -32,7 +35,7 @@ class StatedTallies(Check):
         self._blocks: list[tuple[int, Ints, Ints]] = []  # a first line, steps from it, and winners
 
     def add(self, coups: Evidence) -> None:
-        first = int(coups.lines[0])
+        first, self._last_line = int(coups.lines[0]), int(coups.lines[-1])
         steps = coups.lines - first
         small = steps.astype(np.min_scalar_type(steps.max()))
         self._blocks.append((first, small, coups.best_winner.astype(np.int8)))
@@ -48,26 +51,35 @@ class StatedTallies(Check):
         """A tally may count the coups above it, those since the last tally, or all of them."""
         if not self._blocks or self._ignored:
             return
+        tallies = [tally for tally in tallies if self._is_of_the_coups(tally)]
         *above, total = self._counts_above(np.array([*(t.line for t in tallies), 1 << 62]))
         self._in_all += total
-        if len(tallies) > 2 and all(tally.counts == tallies[0].counts for tally in tallies):
+        if len(tallies) > 2 and all(tally[1:] == tallies[0][1:] for tally in tallies):
             return  # words that never change count nothing
         none = np.zeros_like(total)
         for tally, last, so_far, following in zip(
             tallies, [none, *above], above, [*above[1:], total]
         ):
             spans = [so_far, so_far - last, following - so_far, total, self._in_all]
-            if any(all(span[side] == n for side, n in tally.counts.items()) for span in spans):
+            if any(_fits(tally, span) for span in spans):
                 self._checked += 1
             elif not self._findings and not self._unread:
                 self._differs(tally, so_far, closing=whole and (so_far == total).all())
 
+    def _is_of_the_coups(self, tally: StatedTally) -> bool:
+        """Shares may instead be the theory, or edges. A lone count may be a bet's result."""
+        if len(tally.shares) < len(SIDES) or len(tally.counts) >= len(SIDES):
+            return len(tally.counts) >= len(SIDES) or tally.line >= self._last_line
+        shares = {side: _share(text)[0] for side, text in tally.shares.items()}
+        right = self.setting.right.winners
+        is_theory = all(abs(share - right[side]) < _THEORY for side, share in shares.items())
+        return not is_theory and _LEAST_SUM < sum(shares.values()) < 2 - _LEAST_SUM
+
     def _differs(self, tally: StatedTally, counted: Ints, *, closing: bool) -> None:
         """It is surely of the same coups only if it closes the log and adds up to them."""
-        stated, rows = (
-            listed(f"{WINNERS[side].title()} {counts[side]:,}" for side in tally.counts)
-            for counts in (tally.counts, counted)
-        )
+        figures = {side: f"{n:,}" for side, n in tally.counts.items()} or tally.shares
+        stated = listed(f"{WINNERS[side].title()} {n}" for side, n in figures.items())
+        rows = listed(f"{WINNERS[side].title()} {counted[side]:,}" for side in figures)
         place = tally.part or self.setting.place(tally.line)
         what = f"The tally at {place} has {stated}, but the coups have {rows}"
         if closing and sum(tally.counts.values()) == counted.sum():
@@ -79,3 +91,24 @@ class StatedTallies(Check):
         if self._checked or self._findings or self._unread:
             detail = f"{plural(self._checked, 'time')} the log's own count fits its coups"
             yield CheckResult(_NAME, detail, not self._unread, self._findings, unread=self._unread)
+
+
+def _fits(tally: StatedTally, counted: Ints) -> bool:
+    """Shares may be of all the coups, or of those that were not tied."""
+    if tally.counts:
+        return all(counted[side] == n for side, n in tally.counts.items())
+    shares = {side: _share(text) for side, text in tally.shares.items()}
+    return any(
+        all(
+            abs(counted[side] - share * coups) <= digit * coups
+            for side, (share, digit) in shares.items()
+        )
+        for coups in (counted.sum(), counted[:TIE].sum())
+        if coups
+    )
+
+
+def _share(text: str) -> tuple[float, float]:
+    """As a fraction of one, with the worth of its last digit. A float shows only a few truly."""
+    number, unit = text.rstrip(" %"), 0.01 if text.endswith("%") else 1
+    return float(number) * unit, max(1e-6, unit / 10 ** len(number.partition(".")[2]))

@@ -287,7 +287,9 @@ class _Search:
         """Further columns of results, for all the wagers together: a balance, say."""
         draft, wagers = self.draft, list(self.wagers.values())
         given = [(draft.profiles[h], r) for r, h in draft.layout.columns.items() if r == "payout"]
-        for profile, role in [*given, *((p, "") for p in self.numeric())]:
+        # A figure that comes only once or twice belongs to a heading or a summary.
+        filled = [p for p in self.numeric() if np.isfinite(p.amounts).sum() > 2]
+        for profile, role in [*given, *((p, "") for p in filled)]:
             open_ones = [c for c in roles.LEDGERS if draft.is_open(c)]
             if set(open_ones) <= {"lost", *roles.UPWARDS} or (
                 draft.given.get("payout") == "" and not role

@@ -31,6 +31,7 @@ class ChosenParts(NamedTuple):
     unread: list[Unread]
     notes: list[str]
     summaries: list[TriedReading]  # other parts, which count the same coups
+    others: list[TriedReading]  # the remaining parts, which seem to hold no coups
 
 
 def choose_reading(sources: Sequence[Source], options: Options, book: Book) -> ChosenParts:
@@ -53,7 +54,7 @@ def choose_reading(sources: Sequence[Source], options: Options, book: Book) -> C
     failures = list(broken.values())
     filled = [reading for reading in readings if _has_values(reading.sample)]
     if not failures and _is_empty(sources, readings):
-        return ChosenParts([], [], [], [])
+        return ChosenParts([], [], [], [], [])
     best = _best_of_each_part(filled, options, book)
     ranked = sorted(best, key=lambda reading: reading.merit, reverse=True)
     if not ranked or (failures and (ranked[0].error or not ranked[0].merit.solid)):
@@ -226,7 +227,7 @@ def _with_other_parts(ranked: list[TriedReading], options: Options) -> ChosenPar
         best = next((r for r in ranked if r.part.is_named(named[0])), best)
         if best.error:
             raise best.error
-    choice = ChosenParts([best], [], [], [])
+    choice = ChosenParts([best], [], [], [], [])
     for other in ranked:
         part = other.part
         if other is best or part.holds(best.part) or best.part.holds(part) or not part.name:
@@ -243,6 +244,8 @@ def _with_other_parts(ranked: list[TriedReading], options: Options) -> ChosenPar
         elif _holds_coups(other):
             remedy = f"Check it by itself with {argument('part', part.name)}"
             choice.unread.append(Unread(part.name, f"{quoted(part.name)} also holds coups", remedy))
+        else:
+            choice.others.append(other)
     return choice
 
 

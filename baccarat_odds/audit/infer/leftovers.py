@@ -89,7 +89,7 @@ def _as_garbled_money(draft: Draft, profile: Profile) -> tuple[str, str] | None:
 
 
 def _as_marks(draft: Draft, profile: Profile) -> tuple[str, str] | None:
-    if (role := mark_named(profile)) and profile.varies:
+    if (role := mark_named(draft, profile)) and (profile.varies or 0 < profile.blank_share < 1):
         if draft.layout.has_cards:
             return "looks like marks on the hands, but does not follow the cards", _check_it(
                 draft, {role: profile.heading}

@@ -62,6 +62,6 @@ def _is_coherent(draft: Draft) -> bool:
         return False
     at_odds, facts = illegal(coups, draft.book.rules.drawing), Facts(coups, layout, draft.book)
     for role in filter(roles.is_echo, coups.extras):
-        at_odds |= facts.compare(roles.parts(role)[0], coups.extras[role])[1]
+        at_odds |= facts.compare(role, coups.extras[role])[1]
     few_ties = len(coups) < _FEWEST or (coups.best_winner == TIE).mean() <= _MOST_TIES
     return bool(at_odds.mean() <= _MOST_AT_ODDS and few_ties)

@@ -1,5 +1,6 @@
 """Which columns hold the totals and the winner, and which only say the same again."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise, permutations
@@ -21,6 +22,7 @@ _HIGHEST_SUM = 30  # of three cards; a tally for a shoe runs higher
 _TIES = 0.1  # about their share of the coups
 _MOST_TRIED = 8  # columns
 _ECHO_SLIPS = 0.1  # the share of rows in which an echo may differ, and still be taken for one
+_MARK_SLIPS = 0.3  # the same, as a share of the marks that a column makes
 _FEWEST_FOR_CODES = 8  # coups
 
 
@@ -188,15 +190,20 @@ def find_echoes(draft: Draft) -> None:
     """Columns that repeat what the others say are checked too."""
     evidence = draft.evidence()
     facts = echoes.Facts(evidence, draft.layout, draft.book)
-    for profile in draft.free():
+    winner = [draft.profiles[draft.layout.columns["winner"]]] if draft.layout.has("winner") else []
+    for profile in [*draft.free(), *filter(mentions_naturals, winner)]:
         for kind, by_name in _echo_kinds(draft, profile):
             if draft.given.get(kind) == "" and roles.is_echo(kind):
                 break
             role = _next_role(draft, kind)
             trial = {**draft.layout.columns, role: profile.heading}
             logged = draft.evidence(replace(draft.layout, columns=trial))
-            checked, wrong = facts.compare(kind, logged.extras[role])
-            if checked.any() and (by_name or wrong.sum() <= _ECHO_SLIPS * checked.sum()):
+            checked, wrong = facts.compare(role, logged.extras[role])
+            is_a_mark = roles.parts(kind)[0] in roles.MARKS  # so rare that only those made can tell
+            allowed = (
+                _MARK_SLIPS * (logged.extras[role] == 1) if is_a_mark else _ECHO_SLIPS * checked
+            )
+            if checked.any() and (by_name or wrong.sum() <= allowed.sum()):
                 draft.assign({role: profile.heading})
                 break
 
@@ -204,8 +211,10 @@ def find_echoes(draft: Draft) -> None:
 def _echo_kinds(draft: Draft, profile: Profile) -> Iterator[tuple[str, bool]]:
     """What a column might repeat, and whether its name alone says that it does."""
     name = profile.name
-    if mark := mark_named(profile):
-        yield mark, mark in roles.PAIRS and not name.strange
+    if mark := mark_named(draft, profile):
+        yield mark, mark in roles.PAIRS and not name.strange and draft.layout.format != "console"
+        if mark == "says_natural":
+            return
     if name.has("other", "history") or not profile.varies:
         return
     if counts_a_side(profile):
@@ -235,23 +244,23 @@ def may_be_a_net(draft: Draft, profile: Profile) -> bool:
     return bool((stakes == 1).all() and (profile.amounts == -1).any())
 
 
-def mark_named(profile: Profile) -> str:
-    """The role of a column that marks pairs or naturals; nothing for any other."""
+def mark_named(draft: Draft, profile: Profile) -> str:
+    """The role of a column that marks pairs, naturals or a side bet's wins; nothing for another."""
     name = profile.name
-    if not profile.flags or not name.meanings <= {
-        *SIDES,
-        "other",
-        "pair",
-        "natural",
-        "hand",
-        "win",
-    }:
-        return ""
-    if name.has("pair") and name.side and not name.has("natural", "win"):
-        return f"{name.side}_pair"
-    if name.has("natural") and not name.has("pair"):
-        return f"{name.side}_natural" if name.side else "natural"
-    return ""
+    if not profile.flags:
+        return "says_natural" * mentions_naturals(profile)
+    if name.meanings <= {*SIDES, "other", "pair", "natural", "hand", "win"}:
+        if name.has("pair") and not name.has("natural", "win") and not name.strange:
+            return f"{name.side}_pair" if name.side else "mark:either-pair"
+        if name.has("natural") and not name.has("pair"):
+            return f"{name.side}_natural" if name.side else "natural"
+    bet = draft.book.find(re.sub(r"(?i)^(is|has)|hit$", "", profile.heading))
+    is_a_side_bet = bet and not name.has("bet") and bet not in draft.book.bets[: len(WINNERS)]
+    return f"mark:{bet.name}" if bet and is_a_side_bet else ""
+
+
+def mentions_naturals(profile: Profile) -> bool:
+    return not profile.name.has("bet") and 1 in map(cells.says_natural, profile.values)
 
 
 def counts_a_side(profile: Profile) -> bool:

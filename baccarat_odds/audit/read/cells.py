@@ -36,6 +36,7 @@ SEPARATORS = re.compile(r"[\s,;|/+&=:_'\"\[\](){}<>\ufe0e\ufe0f-]+")
 
 _HIGHEST_SUM = 40  # of a hand whose total was never cut to one digit
 _LONGEST_WINNER = 60
+_LONGEST_MARK = 10  # words
 _WINNERS = {word: WINNERS.index(s) for s, words in SIDE_WORDS.items() for word in words.split()}
 _AROUND_WINNER = re.compile(
     r"winner|wins?|won|victory|gana|gagne|hand|game|bet$|the|it'?s ?a"
@@ -57,6 +58,7 @@ _FATES = {
 _NOTE = re.compile(
     r"(?i)\W*(#|//|(sub)?totals?\b|sums?\b|summary|mean\b|average|(new |end of )?shoe\b|shuffl)"
     r"|.*[^\W\d] ?(:$|[:=] ?[\d.,%]+$)"
+    r"|.*(win (rate|percent)|\d (times|games|hands|rounds|coups)\b)"
 )
 _SUITED_CARD = re.compile(
     r"(?<![\w#/-])(?:10|[2-9AJQKT]) ?[♠-♧]|[♠-♧](?:10|[2-9AJQKT])"
@@ -64,6 +66,8 @@ _SUITED_CARD = re.compile(
 )
 _HAND_OF_SIDE = re.compile(rf"(?i)\b(?:{ANY_SIDE})\b[^\[\n]{{0,20}}\[\W*\w{{1,2}}\W+\w{{1,2}}\b")
 _ANNOUNCED = re.compile(rf"(?i)\b(?:{ANY_SIDE}) (?:wins|won)\b(?![\s:=]*\(?[\d%]|\W*[a-z]+ wins)")
+_NATURAL = re.compile(r"(?i)(?<![a-z])natural(?![a-z])|天牌|例牌|ナチュラル")
+_NO_MARK = re.compile(r"(?i)\b(?:no|not|neither|nobody|non|if|bet|pays|false|loses?|lost)\b|n't|\?")
 NOT_PLAYED = re.compile(r"(?i)burn|discard|cut|shuffl|remaining|deck")
 
 
@@ -120,6 +124,16 @@ def score(text: str) -> int:
 
 def flag(text: str) -> int:
     return _FLAGS.get(label_key(text), BLANK if is_blank(text) else UNREADABLE)
+
+
+def says_natural(text: str) -> int:
+    """1 or BLANK, as silence does not deny a natural."""
+    return 1 if _NATURAL.search(text) and not _NO_MARK.search(text) else BLANK
+
+
+def may_be_a_mark(text: str) -> bool:
+    """Whether words about a natural or a pair may tell of the coup, and not of a rule or a bet."""
+    return not _NO_MARK.search(text) and len(re.findall(r"[^\W\d]{2,}", text)) <= _LONGEST_MARK
 
 
 def fate(text: str) -> int:

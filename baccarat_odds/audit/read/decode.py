@@ -46,6 +46,7 @@ class Parsers:
         self.amounts = Parser(lambda text: _amount(_unless_none(text, labels)), float)
         self.cards = Parser(partial(spellings.card, labels=card_labels))
         self.scores, self.flags, self.fates = map(Parser, (cells.score, cells.flag, cells.fate))
+        self.naturals = Parser(cells.says_natural)
         self._hands = Parser(partial(_hand, labels=card_labels, digits=digits), _HAND)
         self._plain_cards = None if card_labels else Parser(spellings.plain_card)
 
@@ -130,6 +131,7 @@ class Decoder:
         parse = self.parse
         parsers = {"bet": parse.bets, "winner": parse.winners, "bet_result": parse.fates}
         parsers |= dict.fromkeys([*roles.FLAGS, *roles.MARKS], parse.flags)
+        parsers["says_natural"] = parse.naturals
         parsers |= dict.fromkeys([*roles.TOTALS, *roles.STARTS], parse.totals)
         for role in self.layout.columns:
             kind = roles.parts(role)[0]

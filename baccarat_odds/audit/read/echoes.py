@@ -11,7 +11,7 @@ from . import cells, roles
 from .book import Book
 from .evidence import KINDS, Evidence
 from .layout import Layout
-from .money import wagers_of
+from .money import Wager, wagers_of
 
 
 class Facts:
@@ -20,9 +20,9 @@ class Facts:
     def __init__(self, evidence: Evidence, layout: Layout, book: Book) -> None:
         self._evidence, self._layout, self._book = evidence, layout, book
 
-    def compare(self, kind: str, logged: Ints) -> tuple[Flags, Flags]:
+    def compare(self, role: str, logged: Ints) -> tuple[Flags, Flags]:
         """The rows in which an echo can be checked, and those in which it differs."""
-        evidence = self._evidence
+        evidence, (kind, tag) = self._evidence, roles.parts(role)
         if kind == "cards":
             listed, dealt = points_of(KINDS.take(np.maximum(logged, -1))), points_of(evidence.cards)
             among = (listed[:, None] == np.where(evidence.cards < 0, -1, dealt)).any(axis=1)
@@ -34,7 +34,7 @@ class Facts:
             checked = np.isfinite(steps) & (np.diff(evidence.rows, prepend=-1) == 1)
             starts_again = logged == won
             return checked, checked & (steps != won) & ~starts_again
-        implied = self._implied(kind, logged)
+        implied = self._wins(tag) if kind == "mark" else self._implied(kind, logged)
         checked = (logged >= 0) & (implied >= 0)
         return checked, checked & (logged != implied)
 
@@ -52,7 +52,7 @@ class Facts:
             natural = np.where(logged >= NATURAL, evidence.best_totals[hand], cells.BLANK)
             return np.where(evidence.has_cards, starts_of(evidence.cards)[hand], natural)
         if kind in roles.MARKS:
-            return np.where(evidence.has_cards, self._mark(kind), cells.BLANK)
+            return np.where(evidence.has_cards, self._mark(kind), self._by_totals(kind, logged))
         if kind == "score":
             totals = evidence.best_totals
             return np.where(totals[0] < 0, -1, totals.max(axis=0) * BASE + totals.min(axis=0))
@@ -70,8 +70,20 @@ class Facts:
             two_tens = (points_of(first) == 0) & (points_of(second) == 0)
             return np.where(two_tens & ~(cards > Rank.TEN).any(), cells.BLANK, first == second)
         naturals = np.array(starts_of(cards)) >= NATURAL
-        mark = naturals.any(axis=0) if kind == "natural" else naturals[roles.NATURALS.index(kind)]
+        of_a_side = kind in roles.NATURALS
+        mark = naturals[roles.NATURALS.index(kind)] if of_a_side else naturals.any(axis=0)
         return np.where(naturals.all(axis=0), cells.BLANK, mark)
+
+    def _by_totals(self, kind: str, marks: Ints) -> Ints:
+        """All that totals show is that a coup with no 8 or 9 had no natural."""
+        highest = self._evidence.best_totals.max(axis=0)
+        can_tell = (highest >= 0) & (kind not in roles.PAIRS)
+        return np.where(can_tell, marks * (highest >= NATURAL), cells.BLANK)
+
+    def _wins(self, bet: str) -> Ints:
+        bets = np.full(len(self._evidence), self._book.number(bet))
+        pays = Wager.of(bets, np.ones(len(bets)), self._evidence, self._layout, self._book).pays
+        return np.where(np.isnan(pays), cells.BLANK, pays > 0)
 
     @cached_property
     def _fate(self) -> Ints:

@@ -22,6 +22,7 @@ CONVENTIONS = {
     "balance_before_upwards": "a balance before each coup, with the newest first",
     "balance": "a balance, after each coup",
     "balance_before": "a balance, before each coup",
+    "net_so_far": "the net result so far",
 }
 
 _FEWEST_DIGITS = 6  # to which C and C++ print a number

@@ -3,7 +3,7 @@
 import re
 
 from ...model.cards import MOST_CARDS, SIDES
-from ...support.errors import choose
+from ...support.errors import InputError, choose
 
 SEATS = tuple(f"{side}_{n}" for side in SIDES for n in (1, 2, 3))
 DEALT = tuple(f"card_{n + 1}" for n in range(MOST_CARDS))
@@ -14,7 +14,8 @@ STARTS = ("player_start", "banker_start")
 FLAGS = ("banker_won", "player_won", "tied")
 PAIRS = ("player_pair", "banker_pair")
 NATURALS = ("player_natural", "banker_natural")
-MARKS = (*PAIRS, *NATURALS, "natural")
+# "says_natural" is text that mentions a natural, and "mark:BET" a flag for the coups that BET wins.
+MARKS = (*PAIRS, *NATURALS, "natural", "says_natural", "mark")
 SO_FAR = ("banker_so_far", "player_so_far", "ties_so_far")  # running counts, beside the coups
 TALLIES = ("banker_wins", "player_wins", "ties")
 NUMBERING = ("shoe", "table", "coup")
@@ -22,8 +23,9 @@ NUMBERING = ("shoe", "table", "coup")
 # How a column gives a bet's result. "payout" is whichever of these fits.
 PER_BET = ("net", "returned", "winnings", "returned_or_lost", "lost")
 UPWARDS = ("balance_upwards", "balance_before_upwards")  # where the newest row is first
-RUNNING = ("balance", "balance_before", *UPWARDS)
-BY_THE_ROW_ABOVE = ("balance", "balance_before_upwards")  # a result is the change from that row
+RUNNING = ("balance", "balance_before", "net_so_far", *UPWARDS)
+# A result is the change from the row above.
+BY_THE_ROW_ABOVE = ("balance", "net_so_far", "balance_before_upwards")
 LEDGERS = (*PER_BET, *RUNNING)
 MONEY = ("bet", "stake", "payout", "commission", *LEDGERS)
 
@@ -66,5 +68,7 @@ def is_role(role: str) -> bool:
 
 def read_role(role: str) -> str:
     kind, tag = parts(spelt(role))
+    if kind == "mark" and not tag:
+        raise InputError("The role mark needs a bet, as in mark:dragon-7.")
     kinds = (*MONEY, *ECHOES, *TALLIES) if tag else ROLES
     return tagged(choose(kind, kinds, "column role"), tag)

@@ -19,6 +19,8 @@ from .slots import (
     share_of,
 )
 
+_MOST_MARKED = 0.6  # of the coups
+
 
 class Columns:
     def __init__(
@@ -34,18 +36,25 @@ class Columns:
             if at.sentence in in_play and (use := self._use_for(at, values)):
                 yield at, use
         for sentence in in_play:
-            if use := self._own_use(sentence):
-                yield SlotOf(sentence, len(sentence.slots)), use
+            if len(self._hearings[sentence]) >= FEW:
+                own = enumerate([_fate(sentence), self._mark(sentence)], len(sentence.slots) + 1)
+                yield from ((SlotOf(sentence, place), use) for place, use in own if use)
 
-    def _own_use(self, sentence: Sentence) -> Use | None:
-        """What a sentence says by its words alone."""
-        words = sentence.words.split()
-        fates = {cells.fate(word) for word in words if len(word) > 2} & {cells.WON, cells.LOST}
-        if len(self._hearings[sentence]) < FEW or "?" in sentence.template:
+    def _mark(self, sentence: Sentence) -> Use | None:
+        """A sentence that announces a natural or a pair. One that comes in most coups is a menu."""
+        by_filling = Counter(
+            tuple(heard.said.filling[n] for n in sentence.sides)
+            for _, heard in self._hearings[sentence]
+        )
+        if max(by_filling.values()) > _MOST_MARKED * self._coups or not cells.may_be_a_mark(
+            sentence.template
+        ):
             return None
-        if "you" in words and len(fates) == 1:
-            return Use("column", "result of the bet", "won" if cells.WON in fates else "lost")
-        return None
+        if cells.says_natural(sentence.template) == 1:
+            return Use("column", "natural", "yes")
+        if "pair" not in sentence.words.split():
+            return None
+        return Use("side column" if len(sentence.sides) == 1 else "column", "pair", "yes")
 
     def _use_for(self, at: SlotOf, values: Counter[str]) -> Use | None:
         sentence, place = at
@@ -65,7 +74,7 @@ class Columns:
                 "win", "count"
             )
             counts |= "tie" in self._values[SlotOf(sentence, place - 1)]
-            if counts and not name.has("bet", "other", "stake"):
+            if counts and not name.has("bet", "other", "stake") and not self._is_a_menu(sentence):
                 return Use("tally")
         owner = SlotOf(sentence, sentence.owners[place] or 0)
         several = not once or len(sentence.sides) > 1
@@ -75,6 +84,12 @@ class Columns:
         is_an_amount = bool(slot.label) and (name.is_money or name.has("bet", "shoe"))
         is_a_hint = slot.before.endswith(("(", "[")) or not is_an_amount
         return None if len(values) == 1 and is_a_hint else Use("column", column)
+
+    def _is_a_menu(self, sentence: Sentence) -> bool:
+        """As "1-Player, 2-Banker, 3-Tie: 2" is, in which only the answer changes."""
+        *choices, _ = (self._values[SlotOf(sentence, n)] for n in range(len(sentence.slots)))
+        steady = all(len(values) == 1 for values in choices)
+        return steady and len(sentence.sides) > 2 and len(self._hearings[sentence]) >= FEW
 
     def _is_a_choice(self, at: SlotOf, coups: int) -> bool:
         """Whether a side is the user's bet or another result, and not part of a menu or a label."""
@@ -88,3 +103,11 @@ class Columns:
         )
         answers_a_menu = ends_the_line and len(earlier) > 2
         return is_of_a_bet(at) and coups >= FEW and (len(steady) == 1 or answers_a_menu)
+
+
+def _fate(sentence: Sentence) -> Use | None:
+    words = sentence.words.split()
+    fates = {cells.fate(word) for word in words if len(word) > 2} & {cells.WON, cells.LOST}
+    if "you" in words and len(fates) == 1 and "?" not in sentence.template:
+        return Use("column", "result of the bet", "won" if cells.WON in fates else "lost")
+    return None

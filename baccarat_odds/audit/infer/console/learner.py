@@ -29,6 +29,7 @@ from .faces import guessed_faces
 from .sides import guessed_sides, known_sides
 from .slots import (
     FEW,
+    OWN_USES,
     VARIED,
     Hearing,
     SlotOf,
@@ -106,10 +107,9 @@ class _Learner:
 
     def _script_for(self, by_slot: Mapping[SlotOf, Use]) -> Script:
         def uses(sentence: Sentence) -> tuple[Use, ...]:
-            *slots, own = (
-                by_slot.get(SlotOf(sentence, n), Use()) for n in range(len(sentence.slots) + 1)
-            )
-            return (*slots, own) if own.value else tuple(slots)
+            slots = [by_slot.get(SlotOf(sentence, n), Use()) for n in range(len(sentence.slots))]
+            own = (by_slot.get(SlotOf(sentence, len(slots) + n)) for n in range(OWN_USES))
+            return (*slots, *filter(None, own))
 
         return Script({sentence.template: uses(sentence) for sentence in self._times}, self._opens)
 
@@ -298,7 +298,7 @@ class _Learner:
             self._settle_a_lone_side()
             return
         wins = Counter(implied.values())
-        rated = []
+        rated, last_resorts = [], []
         for sentence, hearings in self._hearings.items():
             hearings = [each for each in hearings if implied[id(each.coup)]]
             truth = [implied[id(coup)] for coup, _ in hearings]
@@ -323,10 +323,17 @@ class _Learner:
                     coups = {id(coup) for coup, _ in hearings}
                     rank = precision >= AGREES, bool(sentence.sides), bool(named), len(coups)
                     rated.append((rank, at, value, coups))
+                elif sentence.sides and not is_of_a_bet(at):
+                    last_resorts.append((at, {id(coup) for coup, _ in hearings}))
         covered: set[int] = set()
         for _, at, value, coups in sorted(rated, key=lambda entry: entry[0], reverse=True):
             if len(coups & covered) <= _OVERLAP * len(coups):
                 self._uses[at] = Use("winner", value=value)
+                covered |= coups
+        # A side that is named only where no result is, is the result, however wrong.
+        for at, coups in last_resorts if len(covered) > AGREES * len(self._coups) else ():
+            if len(coups) >= FEW and not coups & covered and len(at.sentence.sides) == 1:
+                self._uses[at] = Use("winner")
                 covered |= coups
 
     def _settle_a_lone_side(self) -> None:

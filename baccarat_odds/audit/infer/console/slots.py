@@ -15,11 +15,12 @@ from ..draft import SURE
 
 FEW = 3  # times that a sentence must come before its slots can be judged by their values
 VARIED = 5  # distinct values, of cards or totals
+OWN_USES = 3  # of what a sentence says by its words: a winner, the fate of a bet, and a mark
 
 
 class SlotOf(NamedTuple):
     sentence: Sentence
-    place: int  # just past the last slot, for what the sentence itself says
+    place: int  # past the last slot, for what the sentence itself says
 
 
 class Hearing(NamedTuple):
@@ -42,8 +43,10 @@ def is_followed_by_a_number(at: SlotOf) -> bool:
         "n",
     ]:
         return False
-    between = slots[at.place].after
-    return read_name(between).only("win", "count", "hand", "coups") and not re.search(
+    between, unit = slots[at.place].after, slots[at.place + 1].sequel.partition(" ")[0]
+    if unit in ("times", "games", "hands", "rounds", "coups"):
+        return True
+    return read_name(between).only("win", "count", "share", "hand", "coups") and not re.search(
         r"[!(,.$-]", between
     )
 

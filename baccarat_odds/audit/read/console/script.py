@@ -274,12 +274,11 @@ class Listener:
             if found.setdefault(WINNER, winner) != winner:
                 found[WINNER] += f" and {winner}"  # a clash is left for the decoder to report
         for place, use in steps.columns:
-            of_a_side = use.purpose == "side column"
-            column = (
-                f"{filling[said.sentence.owners[place] or 0]} {use.column}"
-                if of_a_side
-                else use.column
-            )
+            column = use.column
+            if use.purpose == "side column" and said.sentence.sides:
+                column = (
+                    f"{filling[said.sentence.owners[-1 if use.value else place] or 0]} {column}"
+                )
             found[column] = use.value or filling[place]
         if steps.is_damaged:
             self._skips.lose("a hand with no cards", said.line, said.text)
