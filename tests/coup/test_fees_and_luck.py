@@ -298,10 +298,12 @@ def test_no_solution_or_several(solve, pays, draws, message):
 
 
 @pytest.mark.parametrize("known", [None, "player.start > 3"])
-def test_random_draws_change_neither_the_groups_nor_their_sizes(known):
+def test_random_draws_change_no_count_of_cards(known):
     asked = {"by": ["winner", "banker[2].points"], "given": known}
     lucky, plain = odds("player", game=BONUS_CARDS, **asked), odds("player", **asked)
     assert [row[:2] for row in lucky.rows] == [row[:2] for row in plain.rows]
+    lines = zip(lucky["player"].by_line, plain["player"].by_line, strict=True)
+    assert all(ours.ways == theirs.ways for ours, theirs in lines)
 
 
 def test_several_of_a_games_formulas_are_named_and_any_other_pay_is_stated(cli):

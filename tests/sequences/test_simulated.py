@@ -170,9 +170,10 @@ def test_a_martingale_with_no_limit_has_its_true_mean(monkeypatch, coups):
     assert ("Do not rely on the simulated standard deviation" in text) == (coups > 100)
 
 
+@pytest.mark.parametrize("select", [None, "second-last"])
 @pytest.mark.parametrize("most_exact", [0, 10**6])
-def test_means_from_the_states_equal_those_of_the_distribution(monkeypatch, most_exact):
-    plan = {"bets": {"banker": 3}, "coups": 11, "system": "fibonacci", "select": "second-last"}
+def test_means_from_the_states_equal_those_of_the_distribution(monkeypatch, most_exact, select):
+    plan = {"bets": {"banker": 3}, "coups": 11, "system": "fibonacci", "select": select}
     exact = session(**plan)
     monkeypatch.setattr(means, "_MOST_EXACT", most_exact)
     monkeypatch.setattr(drawn, "_MOST_TRIALS", 100)
