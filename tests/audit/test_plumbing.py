@@ -24,7 +24,7 @@ from conftest import LOGS
 from log_layouts import CLEAN, COUNTS, RECORDS, lines
 from pyarrow import parquet
 
-from baccarat_odds import InputError, Rules, Shoe, validate
+from baccarat_odds import InputError, Rules, Shoe, deal, validate
 from baccarat_odds.audit.checks import Setting
 from baccarat_odds.audit.checks.shuffle import Shuffle
 from baccarat_odds.audit.dealers import answers
@@ -236,3 +236,19 @@ def test_the_expected_neighbours_are_those_of_two_cards_from_one_shoe():
         suits = naive.SUITS.index(a.suit) - naive.SUITS.index(b.suit)
         expected[suits, naive.RANKS.index(a.rank) - naive.RANKS.index(b.rank)] += 1 / (52 * 51)
     assert np.allclose(check._steps(Detail.CARD, 0).chances, expected.ravel(), rtol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("line", "format"),
+    [
+        ("Player [{0.player_cards}] vs Banker [{0.banker_cards}] -> {0.winner}", "console"),
+        ("Player: {0.player_cards}, Banker: {0.banker_cards}, Winner: {0.winner}", "console"),
+        ("0:00 INFO shoe={0.shoe} player={0.player_cards} banker={0.banker_cards}", "key-value"),
+        ("Winner: {0.winner}, Bet: banker", "key-value"),
+    ],
+)
+def test_a_coup_on_one_line_is_learnt_unless_its_keys_say_more(write, tmp_path, line, format):
+    log = write("".join(line.format(coup) + "\n" for coup in deal(200, seed=1)))
+    result = validate(log, save_layout=tmp_path / "layout.toml")
+    assert (result.verdict, result.coups) == ("consistent", 200), result
+    assert f'format = "{format}"' in (tmp_path / "layout.toml").read_text("utf-8")

@@ -12,6 +12,7 @@ from ..read.blocks import TextBlock
 from ..read.book import Book
 from ..read.formats import Offer
 from ..read.formats.console import Console
+from ..read.formats.prose import Prose
 from ..read.layout import STRENGTHS, Layout
 from ..read.names import read_name
 from ..read.options import AmbiguityError, Options
@@ -86,7 +87,8 @@ def _with_consoles(
             if options == plain and _leaves_no_doubt(reading):
                 readings = [r for r in readings if r is reading or r not in own]
                 break
-        if any(map(_reads_it_all, tables)):
+        whole = max(filter(_reads_it_all, tables), key=lambda table: table.merit, default=None)
+        if whole and not _may_be_sentences(whole):
             continue
         console = Console(source)
         lines = [line for _, line in console.lines(encoding, only_sample=True)]
@@ -95,7 +97,9 @@ def _with_consoles(
             continue
         learnt = TriedReading(OfferedPart(console, Offer(layout)))
         learnt.attempt(plain, book)
-        loose = [reading for reading in own if reading not in tables]
+        if whole and not _takes_over(learnt, whole):
+            continue
+        loose = [reading for reading in own if whole or reading not in tables]
         if not learnt.merit.solid:  # a few coups may be the lines of a summary
             for reading in loose:
                 reading.attempt(plain, book)
@@ -121,6 +125,18 @@ def _is_a_table(reading: TriedReading) -> bool:
     ):
         return False
     return layout.format == "json-lines" or len(reading.sample) > AGREES * len(lines)
+
+
+def _may_be_sentences(reading: TriedReading) -> bool:
+    """Bets are better read by their keys, since one may be named by any words at all."""
+    is_prose = isinstance(reading.part.format, Prose)
+    return is_prose and bool(reading.winners) and not reading.draft.layout.of_kind("bet")
+
+
+def _takes_over(learnt: TriedReading, other: TriedReading) -> bool:
+    """Whether learnt sentences give all the coups and roles that another reading does."""
+    is_as_good = _reads_it_all(learnt) and learnt.merit >= other.merit
+    return is_as_good and learnt.draft.layout.has(*other.draft.layout.columns)
 
 
 def _leaves_no_doubt(reading: TriedReading) -> bool:

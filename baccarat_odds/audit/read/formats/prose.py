@@ -1,12 +1,13 @@
 """Summaries, and lines of `key: value` pairs.
 
 Stored layouts of console output name the keys that this gives, so those must never change.
-Console output that comes with no layout is learnt instead.
+Console output that comes with no layout is learnt instead, unless that reads less of it.
 """
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import chain, islice
 
 from .. import cells, text
@@ -21,32 +22,30 @@ _SENTENCE = 200
 _FIRST_COUPS = 30  # lines
 _NO_CARD = r"(?![ajqkt][cdhs]? )"
 # A key is a few words after a separator, or else one word, perhaps after a side.
-_KEY = re.compile(
+_KEY = (
     rf"(?:(?:^|[,;|\t(]|  )[\s*#>•-]{{0,9}}{_NO_CARD}([^\W\d](?:[\w%#'/][\w %#'()/-]{{0,40}}?| \d))"
     rf"|\b{_NO_CARD}((?:(?:{ANY_SIDE}) (?=total|score|hand|card|point|win))?[^\W\d]\w{{0,40}}))"
-    r" {0,40}[:=]",
-    re.IGNORECASE,
+    r" {0,40}[:=]"
 )
 _NUMBERED = re.compile(r"(?i)^\W{0,9}(hand|round|game|coup|shoe) ?#? ?(\d+)\b[\s:.,)=-]*")
 _NUMBER = r"\d[\d,.]{0,40}(?: ?%)?"
-_TALLY = re.compile(
-    rf"(?i)\b({ANY_SIDE})\b(?: wins?| won)? {{1,40}}({_NUMBER})|({_NUMBER}) ({ANY_SIDE})\b"
-)
+# As in "Banker won 45 times".
+_TALLY = rf"\b({ANY_SIDE})\b(?: wins?| won)? {{1,40}}({_NUMBER})|({_NUMBER}) ({ANY_SIDE})\b"
 _SIZE = re.compile(r"(?i)(?<![\w:=])(?<![:=] )(\d[\d,]*) (hands|games|rounds|coups)\b(?! ?=)")
 _BRACKETED = r"\[[^\[\]]{1,200}\]"
+_RESULT = r" | result: \1 | "
 _SIDE = rf"(?:{ANY_SIDE}|[pb])"
+_NEXT_SAYING = rf" \| |[,;] (?=(?:{ANY_SIDE})\b.{{0,9}}(?: \d|win))"
+_SIGN_OF_UNKEYED = re.compile(r" [vV]| [dD][rR]|[\[\])>→]")
 # Sayings with no key, as in "P3[Kh,3c] vs Banker [9, 2] -> Banker", and the keys that they get.
 _UNKEYED = [
-    (re.compile(pattern, re.IGNORECASE), keyed)
-    for pattern, keyed in [
-        (r" vs\.? (?=\D)", " | "),
-        (rf"\b({_SIDE}) ?(\d) ?({_BRACKETED})", r" | \1: \3 (\2)"),
-        (rf"\b({_SIDE}(?:'s)?(?: hand| cards)?)(?: has| gets)? ?(?=\[)", r" | \1: "),
-        (rf"\b({_SIDE}) (?:draws|drew)(?: an?)?(?: third card)? (?=\S+\W*$)", r"\1 draws: "),
-        (rf"(?:->|=>|→) ?((?:{ANY_SIDE}|[bpt])\b(?: wins?\b(?! ?[:=]))?)", r" | result: \1 | "),
-        (rf"(?<=[\])])[\s,;-]{{1,40}}((?:{ANY_SIDE})(?: wins?)?)(?=\W*$|  )", r" | result: \1 | "),
-        (r"(?<=[\])])\s{1,40}(?-i:([BPT])[n\d]?)(?=\s*$|  )", r" | result: \1 | "),
-    ]
+    (r" vs\.? (?=\D)", " | "),
+    (rf"\b({_SIDE}) ?(\d) ?({_BRACKETED})", r" | \1: \3 (\2)"),
+    (rf"\b({_SIDE}(?:'s)?(?: hand| cards)?)(?: has| gets)? ?(?=\[)", r" | \1: "),
+    (rf"\b({_SIDE}) (?:draws|drew)(?: an?)?(?: third card)? (?=\S+\W*$)", r"\1 draws: "),
+    (rf"(?:->|=>|→) ?((?:{ANY_SIDE}|[bpt])\b(?: wins?\b(?! ?[:=]))?)", _RESULT),
+    (rf"(?<=[\])])[\s,;-]{{1,40}}((?:{ANY_SIDE})(?: wins?)?)(?=\W*$|  )", _RESULT),
+    (r"(?<=[\])])\s{1,40}(?-i:([BPT])[n\d]?)(?=\s*$|  )", _RESULT),
 ]
 
 
@@ -116,14 +115,20 @@ def _has_result(pairs: dict[str, str]) -> bool:
     return any(read_name(key).has("result") for key in pairs)
 
 
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """On first use, as every log loads this format and few are in it."""
+    return re.compile(pattern, re.IGNORECASE)
+
+
 def _pairs(line: str) -> dict[str, str]:
     pairs: dict[str, str] = {}
     line = line.strip() if len(line) < _LONGEST and not line.startswith(("# ", "//")) else ""
     if numbered := _NUMBERED.match(line):
         pairs[numbered[1]], line = numbered[2], line[numbered.end() :]
-    for pattern, keyed in _UNKEYED:
-        line = pattern.sub(keyed, line)
-    keys = list(_KEY.finditer(line))
+    for pattern, keyed in _UNKEYED if _SIGN_OF_UNKEYED.search(line) else ():
+        line = _compiled(pattern).sub(keyed, line)
+    keys = list(_compiled(_KEY).finditer(line))
     loose, side = [line[: keys[0].start()] if keys else line], None
     for key, following in zip(keys, [*keys[1:], None]):
         name = (key[1] or key[2]).strip()
@@ -131,7 +136,7 @@ def _pairs(line: str) -> dict[str, str]:
         if side and read_name(name).meanings == {"total"}:  # as in "Player: K 4, score: 4"
             name = f"{side} {name}"
         rest = line[key.end() : following.start() if following else None].strip(" \t,;|")
-        value, *others = re.split(rf"(?i) \| |[,;] (?=(?:{ANY_SIDE})\b.{{0,9}}(?: \d|win))", rest)
+        value, *others = _compiled(_NEXT_SAYING).split(rest)
         pairs[name] = value.strip() if "(" in value else value.rstrip(") ")
         loose += others
     if len(line) < _SENTENCE and (size := _SIZE.search(line)):
@@ -149,7 +154,7 @@ def _said(words: str, *, alone: bool, numbered: bool) -> dict[str, str]:
         return {"result": words}
     if numbered or (not alone and cells.shows_coup(words)):
         return {"text": words}
-    tallies = _TALLY.finditer(words) if len(words) < _SENTENCE else ()  # "Banker won 45 times"
+    tallies = _compiled(_TALLY).finditer(words) if len(words) < _SENTENCE else ()
     if cells.shows_cards(words):
         return {}
     return {f"{t[1] or t[4]} wins": (t[2] or t[3]).rstrip(",.") for t in tallies}
