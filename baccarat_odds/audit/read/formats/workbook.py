@@ -58,11 +58,12 @@ class Workbook(LogFormat):
             return
         margin = [""] * sheet.start[1]  # the empty columns on the left, which are not given
         for line, values in enumerate(sheet.iter_rows(), 1):
+            if values.count("") == len(values):  # a stray cell may lie a million rows down
+                continue
             row = [*margin, *map(_text, values)]
-            while row and not row[-1]:
+            while not row[-1]:
                 row.pop()
-            if row:
-                yield line, row
+            yield line, row
 
 
 def _text(value: Any) -> str:
