@@ -1,17 +1,20 @@
 """The parts that write the calculator's polynomials. These tests need no browser."""
 
 import math
+from collections import Counter
 from fractions import Fraction
 
 import numpy as np
 import pytest
+from conftest import STORED
 
-from baccarat_odds import Rules, Shoe, chance
+from baccarat_odds import Bet, Rules, Shoe, chance
 from baccarat_odds.engine.exact.evaluation import evaluate
 from baccarat_odds.model.bets.language import condition
 from baccarat_odds.model.seats import NO_CARD, TEN
 from baccarat_odds.publishing.calculator import packing
 from baccarat_odds.publishing.calculator.coarsest import distinctions, fewest_coups
+from baccarat_odds.publishing.calculator.settlement import Settlement
 
 
 def unpacked(text):
@@ -59,3 +62,17 @@ def test_the_fewest_coups_weigh_as_much_as_all_of_them(when, game):
         for kinds, orders in zip(met.kinds.T.tolist(), met.orders.tolist())
     )
     assert Fraction(ways, 13**6) == chance(when, Shoe.infinite(), game=game).probability
+
+
+def test_a_bonus_is_weighed_for_different_cards_and_for_twins():
+    """Two cards, each doubled if it is among 8 of the 52."""
+    game = Rules(game=STORED / "1" / "games" / "bonus-cards.toml", parameters={"triple": 0})
+    bet = Bet("pair", [("Pair", "player.pair", "player[0].bonus * player[1].bonus")])
+    settlement = Settlement(bet, game.in_force)
+    different, twins = (settlement.pays(each.to) for each in settlement.transfers(game.drawing))
+    assert shares(different) == shares(Counter({"1": 44 * 43, "2": 2 * 8 * 44, "4": 8 * 7}))
+    assert shares(twins) == shares(Counter({"1": 44, "4": 8}))
+
+
+def shares(weights):
+    return {pay: Fraction(weight, weights.total()) for pay, weight in weights.items()}
