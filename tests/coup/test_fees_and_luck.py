@@ -134,9 +134,7 @@ def test_a_fee_reaches_every_figure(with_fee):
     assert row.house_edge == table.house_edge and abs(row.house_edge - 0.05) < 0.01
 
 
-@pytest.mark.parametrize(
-    "words", [["removal", "tie"], ["shoe"], ["odds", "--after", "B"], ["calculator"]]
-)
+@pytest.mark.parametrize("words", [["removal", "tie"], ["shoe"], ["odds", "--after", "B"]])
 def test_what_cannot_weigh_the_draws_says_so(cli, words):
     run = cli(*words, "--game", BONUS_CARDS)
     assert run.code == 2 and "`odds`" in run.err

@@ -1,283 +1,279 @@
-"""The calculator, in a real browser."""
+"""The calculator's figures, which must be the command's, and what it leaves out."""
 
+# ruff: noqa: F811  (the fixtures are imported)
 import csv
 import io
 import json
 import random
 import shlex
-import shutil
 
 import naive
 import pytest
-from conftest import STORED
+from calculator_page import (  # noqa: F401
+    OWN,
+    STAR,
+    address,
+    browser,
+    enter,
+    figures,
+    follow,
+    open_afresh,
+    page,
+    with_own_bets,
+)
+from conditions import conditions
+from conftest import ROOT, STORED
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from baccarat_odds import Bet, InputError, Rules, Shoe, calculator, catalogue, odds
 from baccarat_odds.display.table import probability
 from baccarat_odds.model.bets.catalogue import all_bets
+from baccarat_odds.model.games.files import built_in_names
+from baccarat_odds.model.rules import game_bets
 
 pytestmark = pytest.mark.lengthy
 
-NASTY = "=1+1 </script><img src=x onerror=alert(1)> $& | *b* \u2028"
-OWN = [
-    Bet(
-        "<b>mine</b>",
-        [(NASTY, "winner.total == 9 and player[2].rank == 'Q'", "7/3"), ("x", "tie", -0.5)],
+DECK = [rank + suit for suit in "cdhs" for rank in naive.RANKS]
+TOO_LARGE = """
+[[bet]]
+name = "suit-sum"
+[[bet.line]]
+when = '(count(suit="c") + 2 * count(suit="d") + 3 * count(suit="h")) % 5 == 0 and banker.wins'
+pays = 9
+"""
+WITH_NAMES = """
+commission = "2%"
+parameters = { share = 0.25 }
+random = { wheel = { 0 = 1, 1 = 1 } }
+bet = [
+    { name = "spun", line = [{ when = "cards > 4", pays = "wheel" }, { when = "tie", pays = 1 }] },
+    { name = "meter", line = [{ when = "cards > 4", pays = "share" }, { when = "tie", pays = 1 }] },
+]
+"""
+
+
+def as_the_command_has_it(shoe, bet, rules):
+    try:
+        priced = odds(shoe, bet, rules)[bet.name]
+    except InputError as error:
+        assert "It reads suits, which this shoe does not know" in str(error)
+        return ["", "needs suits", []]
+    returns, summary = (table.shown(None) for table in priced._tables())
+    star = STAR * (priced.house_edge < 0)
+    return [probability(priced.win_probability).shown(), star + summary[0][1], returns]
+
+
+def edges_shown(figures):
+    return {name: edge.lstrip(STAR) for name, (_, edge, _) in figures.items()}
+
+
+def edges_in(run):
+    rows = csv.DictReader(io.StringIO(run.out))
+    return {row["bet"]: f"{row['house_edge_percent']}%" for row in rows}
+
+
+def dealt(seed, decks, count):
+    cards = random.Random(seed).sample(DECK * min(decks, 8), count)
+    return f"#decks={decks}&deal={','.join(cards)}", Shoe(decks).without(cards)
+
+
+def of_counts(counts):
+    return f"#counts={','.join(map(str, counts))}", Shoe.from_counts(counts)
+
+
+SHOES = {
+    "part-dealt": dealt(1, 8, 250),
+    "too large for floats": dealt(2, 10_000, 300),
+    "infinite": ("#decks=inf", Shoe.infinite()),
+    "nine cards": of_counts(
+        [3 * (card in ("5h", "Kh")) + (card[0] == "Q") for card in DECK[1:]] + [0]
     ),
-    Bet("even", [("Even", "player[0].points % 2 == 0", 1)]),
-    Bet("hearts", [("Heart", "player[0].suit == 'h'", 2)]),
-]
-FIGURES = """() => Object.fromEntries(
-    [...document.querySelectorAll(".bets > tbody:not([hidden])")].map((body) => {
-        const [summary, detail] = body.rows;
-        if (detail.hidden) summary.querySelector("button").click();
-        const texts = (parts) => [...parts].map((part) => part.textContent);
-        const lines = [...detail.querySelector("tbody").rows].map((row) => texts(row.cells));
-        const figures = texts(summary.querySelectorAll("span, small"));
-        return [summary.cells[0].textContent, [figures, lines]];
-    }))"""
+    "lopsided, by rank": of_counts([0, 1, 0, 9, 0, 0, 400_000, 0, 2, 1, 0, 3, 0]),
+    "one card with no suit": ("#decks=1&deal=Kh,5", Shoe(1).without("Kh 5")),
+}
 
 
-@pytest.fixture(scope="module")
-def browser():
-    program = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
-    if program is None:
-        pytest.skip("the calculator's browser tests need Chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture(scope="module")
-def result():
-    return calculator(OWN)
+@pytest.mark.slow
+def test_every_bets_figures_equal_the_commands(page):
+    rules = Rules(commission="3.7%", tie_pays="17/2")
+    bets = all_bets(rules) | {bet.name: bet for bet in OWN}
+    pages = {}
+    for case, (link, _) in SHOES.items():
+        follow(page, f"{link}&commission=0.037&tie=17/2")
+        pages[case] = figures(page)
+        assert set(pages[case]) == set(bets)
+    for name, bet in bets.items():  # a bet at a time, so that each is compiled once
+        for case, (_, shoe) in SHOES.items():
+            assert pages[case][name] == as_the_command_has_it(shoe, bet, rules), (name, case)
 
 
-@pytest.fixture(scope="module")
-def address(result, tmp_path_factory):
-    path = tmp_path_factory.mktemp("calculator") / "calculator.html"
-    result.save(path)
-    return path.as_uri()
+def test_bets_of_each_kind_on_a_part_dealt_shoe(page):
+    link, shoe = SHOES["part-dealt"]
+    names = ["banker", "perfect-pair", "lucky-8-player", "matching-dragon-q", "lucky-nines"]
+    bets = [*(all_bets(Rules())[name] for name in names), *OWN]
+    follow(page, link)
+    expected = {bet.name: as_the_command_has_it(shoe, bet, Rules()) for bet in bets}
+    assert figures(page, *expected) == expected
 
 
-@pytest.fixture
-def page(browser, address):
-    """Every test also checks that no request leaves the page, and that the console stays quiet."""
-    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
-        page, trouble = context.new_page(), []
-        page.set_default_timeout(20_000)
-        page.on(
-            "request", lambda request: request.url.startswith(address) or trouble.append(request)
-        )
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda what: trouble.append(what))
-        page.goto(address)
-        yield page
-    assert not trouble
+@pytest.mark.parametrize("game", built_in_names())
+@pytest.mark.parametrize(
+    "cases", [["part-dealt"], pytest.param(list(SHOES)[1:], marks=pytest.mark.slow)], ids=len
+)
+def test_every_games_figures_equal_the_commands(page, game, cases):
+    rules = Rules(game=game)
+    bets = [*game_bets(rules).values(), all_bets(rules)["dragon-7"]]
+    for link, shoe in map(SHOES.get, cases):
+        follow(page, f"{link}&game={game}")
+        expected = {bet.name: as_the_command_has_it(shoe, bet, rules) for bet in bets}
+        assert figures(page, *expected) == expected, link
+    assert page.text_content("#assumptions").endswith(f"; {rules}.")
 
 
-def figures(page):
-    page.wait_for_selector('#side-bets[aria-busy="false"]')
-    return page.evaluate(FIGURES)
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:Line .* can never be met")
+def test_side_bets_beside_a_printed_card(page):
+    rules, (link, shoe) = Rules(game="7-up"), dealt(3, 6, 200)
+    follow(page, f"{link}&game=7-up")
+    shown, left_out = figures(page), page.text_content("#left-out")
+    for name, bet in (all_bets(rules) | {bet.name: bet for bet in OWN}).items():
+        if name in shown:
+            assert shown[name] == as_the_command_has_it(shoe, bet, rules), name
+        else:
+            assert name in left_out and f"{name} (in 7-up)" in with_own_bets().left_out
+            with pytest.raises(InputError, match="suit of the printed 7"):
+                odds(shoe, bet, rules)
 
 
-def edge(page):
-    return page.locator("#main-bets .summary:visible td:last-child span").first.text_content()
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "path", sorted((STORED / "1" / "games").glob("*.toml")), ids=lambda p: p.stem
+)
+def test_a_users_game_file(page, tmp_path, path):
+    rules, shoe = Rules(game=path), Shoe(2).without("Kh Kh 5c 9d")
+    calculator(shoe, rules=rules).save(tmp_path / "game.html")
+    page.goto((tmp_path / "game.html").as_uri())
+    bets = game_bets(rules).values()
+    expected = {bet.name: as_the_command_has_it(shoe, bet, rules) for bet in bets}
+    assert figures(page, *expected) == expected
 
 
-def edge_on(shoe):
-    return odds(shoe, "banker")._tables()[0].shown(None)[0][1]
+def check_own_bets(page, path, bets, link, shoe, rules):
+    """Those that the page has must be right, and it must name the others."""
+    open_afresh(page, path.as_uri() + link)
+    shown = figures(page, *(bet.name for bet in bets))
+    for bet in bets:
+        if bet.name in shown:
+            assert shown[bet.name] == as_the_command_has_it(shoe, bet, rules), bet
+        else:
+            assert bet.name in page.text_content("#left-out")
+    return set(shown)
 
 
-def enter(page, field, text):
-    page.fill(field, text)
-    page.press(field, "Enter")
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore")
+def test_random_conditions(page, tmp_path):
+    bets = []
+
+    @settings(max_examples=25)
+    @given(st.lists(conditions, min_size=1, max_size=2))
+    def collect(lines):
+        bets.append(Bet(f"random-{len(bets)}", [(str(n), w, n) for n, (w, _) in enumerate(lines)]))
+
+    collect()
+    calculator(bets).save(tmp_path / "random.html")
+    shown = check_own_bets(page, tmp_path / "random.html", bets, *dealt(4, 2, 60), Rules())
+    assert len(shown) > len(bets) * 0.8
 
 
-def random_case(seed):
-    pick = random.Random(seed)
-    decks = pick.choice([1, 2, 6, 8, 30, 10_000])
-    removed = pick.sample(naive.RANKS * 4 * min(decks, 8), pick.randrange(46 * min(decks, 8)))
-    game = ["punto-banco", "no-commission", "ez"][seed % 3]
-    commission = f"{pick.randrange(100)}/1000" if game == "punto-banco" else None
-    rules = {"game": game, "commission": commission, "tie": pick.choice(["8", "9", "17/2"])}
-    link = "&".join(f"{key}={value}" for key, value in rules.items() if value)
-    rules = Rules(game=game, commission=commission, tie_pays=rules["tie"])
-    return f"#decks={decks}&remove={','.join(removed)}&{link}", Shoe(decks).without(removed), rules
+@pytest.mark.slow
+def test_bonuses_that_count_some_cards_twice(page, tmp_path):
+    rules, (link, shoe) = Rules(game="prosperity-tree"), dealt(5, 3, 100)
+    bets = [
+        Bet("first-twice", [("Win", "player.wins", "player.bonus * player[0].bonus")]),
+        Bet("apart", [("Win", "banker.total > 7", "banker.bonus + 2 * player[1].bonus")]),
+        Bet("faces", [("Win", "player[0].rank == 'K'", "player.bonus")]),
+    ]
+    calculator(bets, rules=rules).save(tmp_path / "bonus.html")
+    assert len(check_own_bets(page, tmp_path / "bonus.html", bets, link, shoe, rules)) == 3
 
 
-LOPSIDED = [0, 1, 0, 9, 0, 0, 400_000, 0, 2, 1, 0, 3, 0]
-CASES = [
-    *map(random_case, range(3)),
-    ("#decks=inf", Shoe.infinite(), Rules()),
-    (f"#counts={','.join(map(str, LOPSIDED))}", Shoe.from_counts(LOPSIDED), Rules()),
-    ("#counts=1,0,0,1,0,2,0,0,0,0,0,1,1", Shoe.from_counts("1,0,0,1,0,2,0,0,0,0,0,1,1"), Rules()),
-]
+def test_a_bet_that_uses_its_games_names_is_not_guessed_in_another(cli, write, page, tmp_path):
+    options = ["--game", write(WITH_NAMES, "game.toml"), "--pays=spun:2=3", "--pays=meter:2=3"]
+    run = cli("calculator", *options, "--out", tmp_path / "c.html")
+    assert run.code == 0 and "Warning" not in run.err
+    page.goto((tmp_path / "c.html").as_uri())
+    shown = figures(page, "spun", "meter")
+    assert edges_shown(shown) == edges_in(cli("odds", *shown, *options, "--format", "csv"))
+    page.select_option("#game", "punto-banco")
+    assert len(shown) == 2 and not figures(page, *shown)
+    assert "spun, meter. Its pay uses a name" in page.text_content("#left-out")
 
 
-def test_every_figure_equals_the_commands(page, address, result):
-    pages = []
-    for link, _, _ in CASES:
-        page.goto("about:blank")
-        page.goto(address + link)
-        pages.append(figures(page))
-    bets = [all_bets(rules) | {bet.name: bet for bet in OWN} for _, _, rules in CASES]
-    assert [set(shown) for shown in pages] == [set(each) - set(result.left_out) for each in bets]
-    for name in set().union(*pages):  # a bet at a time, so that each is compiled once
-        for shown, offered, (link, shoe, rules) in zip(pages, bets, CASES):
-            if name in shown:
-                bet = odds(shoe, offered[name], rules)[name]
-                returns, summary = (table.shown(None) for table in bet._tables())
-                wins = sum(line.ways for line in bet.lines if line.pays > 0)
-                chance = probability(bet.win_probability).shown()
-                mark = ["★ favours the bettor"] * (bet.house_edge < 0)
-                assert shown[name] == [[chance, f"{wins:,}", summary[0][1], *mark], returns], link
-
-
-def test_links_stored_with_format_1_still_open(page, address, cli):
-    for link, options in json.loads((STORED / "1" / "links.json").read_text("utf-8")).items():
-        page.goto("about:blank")
-        page.goto(address + link)
-        printed = cli("odds", *shlex.split(options), "--format", "csv").out
-        rows = csv.DictReader(io.StringIO(printed))
-        edges = {row["bet"]: f"{row['house_edge_percent']}%" for row in rows}
-        shown = figures(page)
-        assert {name: shown[name][0][2] for name in edges} == edges, link
+@pytest.mark.parametrize("name", ["links.json", "links-with-suits-and-games.json"])
+def test_links_stored_with_format_1_still_open(page, address, cli, name):
+    for link, options in json.loads((STORED / "1" / name).read_text("utf-8")).items():
+        open_afresh(page, address + link)
+        run = cli("odds", *shlex.split(options), "--format", "csv")
+        assert edges_shown(figures(page, *edges_in(run))) == edges_in(run), link
         assert not page.text_content("#link-message")
 
 
-def test_halves_round_to_even(page, address):
+def test_the_assumptions_follow_the_pays(page):
+    follow(page, "#game=dragon-dragon&remove=Kh,5&commission=0.04&tie=9")
+    rules = Rules(game="dragon-dragon", commission="4%", tie_pays=9)
+    assert page.text_content("#assumptions") == f"Assumes {Shoe().without('Kh 5')}; {rules}."
+
+
+def test_halves_round_to_even(page):
     """Tens alone always tie, so Tie's edge is minus its pay: here half of the last place shown."""
-    page.goto(f"{address}#counts={'0,' * 12}6")
+    follow(page, f"#counts={'0,' * 12}6")
     for pay, shown in [
         ("0.0000015", "-0.0002%"),
         ("0.0000025", "-0.0002%"),
         ("0.0000005", "0.0000%"),
     ]:
         enter(page, "#tie", pay)
-        assert figures(page)["tie"][0][2] == shown
-
-
-def test_tapping_typing_editing_undo_and_reset(page):
-    shoes = [Shoe(), Shoe(6), Shoe(6).without("5"), Shoe(6).without("5 5 K 9 A")]
-    shoes += [Shoe(6).without("5 K 9 A"), Shoe(6).without("5 K 9 A 4 4 4"), Shoe(6)]
-    steps = [
-        lambda: enter(page, "#decks", "6"),
-        lambda: page.get_by_label("Take out one five").click(),
-        lambda: enter(page, "#cards", "5, k;9♥ ace of spades"),
-        lambda: page.get_by_label("Put back one five").press("Enter"),
-        lambda: enter(page, "#count-3", "21"),
-        lambda: page.click("#reset"),
-    ]
-    for step, shoe in zip(steps, shoes[1:]):
-        step()
-        assert edge(page) == edge_on(shoe)
-    for shoe in shoes[-2::-1]:
-        page.click("#undo")
-        assert edge(page) == edge_on(shoe)
-
-
-def test_a_link_restores_its_state(page, address):
-    enter(page, "#decks", "6")
-    enter(page, "#cards", "5 5 K")
-    assert page.url == f"{address}#decks=6&remove=5,5,K"
-    enter(page, "#commission", "2.75%")
-    enter(page, "#tie", "10 for 1")
-    enter(page, "#count-0", "90")
-    before, link = (figures(page), page.text_content("#assumptions")), page.url
-    assert "2.75% commission, Tie pays 9:1" in before[1]
-    page.goto("about:blank")
-    page.goto(link)
-    assert (figures(page), page.text_content("#assumptions")) == before
-
-
-@pytest.mark.parametrize(
-    ("field", "text", "beside", "words"),
-    [
-        ("#cards", "5 5 5 5 5", "#cards-message", "5 fives, and the shoe has 4"),
-        ("#cards", "Kh Kh", "#cards-message", "more of Kh"),
-        ("#cards", "5 <b>X</b>", "#cards-message", "<b>X</b>"),
-        ("#cards", "constructor", "#cards-message", "as a card"),
-        ("#cards", " ".join(naive.RANKS[1:] * 4), "#cards-message", "leave 3 cards"),
-        ("#count-4", "-1", "#pad-message", "whole number"),
-        ("#count-4", "520000", "#pad-message", "6 to 520,000"),
-        ("#decks", "inf", "#settings-message", "infinite"),
-        ("#commission", "5", "#settings-message", "like 5%"),
-        ("#tie", "8/0", "#settings-message", "like 8"),
-    ],
-)
-def test_bad_input_is_explained_and_keeps_the_shoe(page, field, text, beside, words):
-    enter(page, "#decks", "1")
-    enter(page, "#cards", "A")
-    enter(page, field, text)
-    assert words in page.text_content(beside) and page.get_attribute(field, "aria-invalid")
-    assert edge(page) == edge_on(Shoe(1).without("A")) and page.url.endswith("#decks=1&remove=A")
-
-
-def test_a_damaged_link_keeps_the_last_good_shoe(page, address):
-    page.goto(f"{address}#decks=2")
-    for link in [
-        "decks=6&remove=5,%",
-        "decks=0",
-        "game=ez&commission=0.04",
-        "__proto__=1",
-        "game=<img src=x>",
-        "counts=1,2",
-        "decks=1&decks=2",
-    ]:
-        page.evaluate("document.getElementById('link-message').replaceChildren()")
-        page.goto(f"{address}#{link}")
-        page.wait_for_selector("#link-message:has-text('damaged')")
-        assert edge(page) == edge_on(Shoe(2))
-    page.reload()
-    assert "damaged" in page.text_content("#link-message") and edge(page) == edge_on(Shoe())
-
-
-def test_copying_a_return_table(page):
-    def copied(format):
-        page.locator(".detail:visible").get_by_text(f"Copy as {format}").click()
-        page.wait_for_selector("text=Copied.")
-        return page.evaluate("navigator.clipboard.readText()")
-
-    page.get_by_role("button", name="<b>mine</b>").click()
-    expected = list(csv.DictReader(io.StringIO(odds(OWN[0]).render("csv"))))
-    for ours, theirs in zip(csv.DictReader(io.StringIO(copied("CSV"))), expected, strict=True):
-        del ours["assumptions"]
-        assert ours == {key: theirs[key] for key in ours}
-    table = [line for line in copied("Markdown").splitlines() if line.startswith("|")]
-    assert [line.replace("\\|", "").count("|") for line in table] == [6] * 6
-    assert page.locator("main img, main b").count() == 0
+        assert figures(page, "tie")["tie"][1] == STAR + shown
 
 
 def test_it_works_in_a_notebooks_frame_with_house_rules(page):
     shoe, rules = Shoe(1).without("Kh 5"), Rules(game="ez", tie_pays=9, banker_draws={3: [8]})
-    page.set_content(calculator(shoe, rules=rules)._repr_html_())
+    result = calculator(shoe, catalogue()["tie"].with_pay(7), rules)
+    page.goto("about:blank")
+    page.set_content(result._repr_html_())
     frame = page.frames[1]
-    frame.get_by_label("Take out one nine").click()
-    expected = odds(shoe.without("9"), rules=rules)._tables()[0].shown(None)
-    shown = figures(frame)
-    assert [shown[name][0][2] for name, *_ in expected] == [row[1] for row in expected]
+    frame.get_by_role("button", name="Take out one nine").click()
+    bets = [*game_bets(rules).values(), Bet("tie (your pays)", [("Tie", "tie", 7)])]
+    expected = {bet.name: as_the_command_has_it(shoe.without("9"), bet, rules) for bet in bets}
+    assert figures(frame, *expected) == expected
     assert "house draws" in frame.text_content("#assumptions")
 
 
-@pytest.mark.parametrize("width", [320, 1280])
-def test_nothing_overflows_and_every_control_has_a_name(page, width):
-    page.set_viewport_size({"width": width, "height": 700})
-    figures(page)
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    nameless = (
-        "(all) => all.filter((e) => !(e.ariaLabel || e.labels.length || e.textContent)).length"
-    )
-    assert page.eval_on_selector_all("input, select, button", nameless) == 0
+def test_the_page_is_small():
+    assert len(with_own_bets().render("html").encode()) < 2_000_000
 
 
-def test_it_names_the_bets_that_it_leaves_out(result):
-    assert {"hearts", "perfect-pair", "all-red"} <= set(result.left_out)
-    assert "lucky-match" not in result.left_out and ", ".join(result.left_out) in result.render(
-        "html"
-    )
-    assert "tie (your pays)" in calculator(catalogue()["tie"].with_pay(9)).to_dict()["bets"]
+def test_the_manuals_example_loses_no_bet(cli):
+    run = cli("calculator", "--bets", ROOT / "examples" / "my-bets.toml", "--format", "json")
+    assert "red-seven" in run.json["bets"] and "Warning" not in run.err
+
+
+@pytest.mark.filterwarnings("default")
+def test_a_bet_that_is_left_out_is_named(cli, write, page, tmp_path):
+    run = cli("calculator", "--bets", write(TOO_LARGE, "bets.toml"), "--out", tmp_path / "c.html")
+    assert run.code == 0 and "leaves out 'suit-sum'" in run.err and "too large" in run.err
+    page.goto((tmp_path / "c.html").as_uri())
+    assert not figures(page, "suit-sum") and "suit-sum" in page.text_content("#left-out")
+
+
+def test_a_bet_that_is_asked_for_is_there_though_its_game_does_not_offer_it():
+    asked, usual = calculator("banker-ez", game="7-up"), calculator(game="7-up")
+    assert set(asked.to_dict()["bets"]) - set(usual.to_dict()["bets"]) == {"banker-ez"}
+    assert asked != usual
+
+
+def test_a_shoe_needs_its_ranks():
     with pytest.raises(InputError, match="follows ranks"):
         calculator(Shoe().without("0"))

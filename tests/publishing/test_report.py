@@ -9,7 +9,7 @@ from functools import cache
 
 import naive
 import pytest
-from test_calculator import browser  # noqa: F401
+from calculator_page import browser  # noqa: F401
 
 import baccarat_odds as bo
 from baccarat_odds import Bet, Rules, Shoe, odds, report

@@ -65,7 +65,8 @@ def report(
 def calculator(shoe: Shoe, rules: Rules, own: OwnBets, output: Output) -> None:
     """Write an exact calculator for the browser, as one HTML file.
 
-    It has the catalogue and the bets in --bets, and starts from this shoe and these rules.
+    It has the built-in games, the catalogue and the bets in --bets, and starts from this shoe and
+    these rules. It warns of any of your bets that it must leave out.
     """
     _keep_off_the_screen(output, "calculator")
     chosen = own.choose([*own.names, *own.repriced], rules)

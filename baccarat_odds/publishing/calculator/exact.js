@@ -13,7 +13,10 @@ const size = (value) => (value < 0n ? -value : value);
 export const quoted = (text) => `“${text.length > 24 ? `${text.slice(0, 24)}…` : text}”`;
 
 /** @type {(count: number | bigint) => string} */
-export const grouped = (count) => count.toLocaleString("en-US");
+export const grouped = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+
+/** @type {(count: number, thing: string) => string} */
+export const plural = (count, thing) => `${grouped(count)} ${thing}${count === 1 ? "" : "s"}`;
 
 /** @type {(top: bigint, bottom: bigint) => Fraction} */
 export function fraction(top, bottom) {
@@ -30,6 +33,12 @@ export const times = ([a, b], [c, d]) => fraction(a * c, b * d);
 
 /** @type {(value: Fraction) => Fraction} */
 export const minus = ([top, bottom]) => [-top, bottom];
+
+/** @type {(text: string) => Fraction} from what `exactText` writes */
+export function readExact(text) {
+  const [top, bottom = "1"] = text.split("/");
+  return [BigInt(top), BigInt(bottom)];
+}
 
 /**
  * Reads 8, 0.05, 5%, 1/20 or 9:1. Gives null for anything else.
@@ -57,7 +66,7 @@ function readDecimal(text) {
  * The one rounding: halves go to even.
  * @type {(value: Fraction, places: number) => string}
  */
-function rounded([top, bottom], places) {
+export function rounded([top, bottom], places) {
   const scaled = size(top) * 10n ** BigInt(places);
   const [below, twiceRest] = [scaled / bottom, 2n * (scaled % bottom)];
   const goesUp = twiceRest > bottom || (twiceRest === bottom && below % 2n === 1n);
@@ -99,8 +108,15 @@ export function plain(value) {
   return places === undefined ? exactText(value) : rounded(value, places);
 }
 
-/** @type {(pay: Fraction) => string} */
-export function payText(pay) {
+/**
+ * With `forOne` the stake is counted in, as in "250 for 1".
+ * @type {(pay: Fraction, forOne?: boolean) => string}
+ */
+export function payText(pay, forOne = false) {
+  if (forOne && pay[0] && pay[0] >= -pay[1]) {
+    const back = plain(plus(pay, [1n, 1n]));
+    return back.includes("/") ? back.replace("/", " for ") : `${back} for 1`;
+  }
   if (pay[0] <= 0n) return pay[0] ? plain(pay) : "push";
   return plain(pay).includes("/") ? plain(pay).replace("/", ":") : `${plain(pay)}:1`;
 }

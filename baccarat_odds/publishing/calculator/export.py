@@ -1,145 +1,217 @@
 """All that the page knows of baccarat. `types.d.ts` describes it for the script."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
-
-import numpy as np
+import json
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
 
 from ...coup.assumptions import Assumptions
-from ...coup.fixed_pays import with_fixed_pays
+from ...coup.fixed_pays import depends_on_luck
 from ...display.progress import progress
-from ...engine.arrays import Ints
-from ...engine.batch.expansion import Expansion, expansion
-from ...engine.exact.weights import numbered
-from ...model.bets.bet import Bet, line_labels, line_met, line_pays, varies
-from ...model.bets.catalogue import all_bets
-from ...model.cards import MOST_CARDS, RANK_WORDS, SUIT_WORDS, WINNERS, Rank, Suit
-from ...model.games.files import built_in_names
+from ...engine.exact.tally import UnknownCardsError
+from ...model.bets.amounts import names_in
+from ...model.bets.bet import Bet, as_written, by_name, line_labels, name_key, varies
+from ...model.bets.catalogue import MAIN_BETS, is_as_published, side_bets
+from ...model.bets.pays import amount_of
+from ...model.cards import MOST_CARDS, NATURAL, RANK_WORDS, SUIT_WORDS, Rank, Suit
+from ...model.drawing import drawing_data
+from ...model.games.files import USUAL, built_in_names
 from ...model.games.game import COMMISSION, TIE_PAYS
-from ...model.rules import (
-    STANDARD,
-    Rules,
-    banker_text,
-    drawing_text,
-    game_bets,
-    is_classic,
-    main_bets,
-)
-from ...model.shoe import MAX_CARDS, MAX_DECKS, Detail, coarser_kinds, counts_by, shoe_data
-from ...support.errors import InputError, listed, printable
+from ...model.rules import STANDARD, Rules, drawing_text, game_bets, in_game, main_bet_text
+from ...model.shoe import MAX_CARDS, MAX_DECKS, counts_by, detail, shoe_data
+from ...support.errors import InputError, printable
 from ...support.numbers import exact_text, plain
+from .packing import LAST_DIGITS, LEADING_DIGITS, ROLES
+from .polynomials import Transfer
+from .settlement import Settlement
+
+# The page's setting for each parameter, and the bet whose first pay that sets.
+_HOUSE_RULES = {COMMISSION: ("commission", "banker"), TIE_PAYS: ("tie", "tie")}
 
 
-def _can_price(rules: Rules) -> bool:
-    """The page knows a commission and one pay for Tie, and takes any other pay as fixed."""
-    own = game_bets(rules)
-    has_plain_bets = list(own) == list(WINNERS) and not any(map(varies, own.values()))
-    return is_classic(rules) and has_plain_bets and rules.tie_pays is not None
+class LeftOut(NamedTuple):
+    bet: str
+    game: str
+    reason: str
 
 
-_BUILT_IN = [Rules(game=name) for name in sorted(built_in_names(), reverse=True)]
-_GAMES = {rules.game: rules for rules in _BUILT_IN if _can_price(rules)}
+class Export:
+    """The built-in games and the user's, each with its own bets, the user's and the catalogue's."""
 
-
-def exported(assumed: Assumptions) -> dict[str, Any]:
-    """The game's bets are the side bets. The main bets are added for each game on offer."""
-    if assumed.rules.game not in _GAMES:
-        raise InputError(
-            f"The calculator cannot price the game {assumed.rules.in_force.name}. Choose "
-            f"{listed(_GAMES, 'or')}, or use `odds`."
-        )
-    side_bets = [with_fixed_pays(bet, assumed.rules) for bet in assumed.bets]
-    entries = [*_main_entries(), *((bet, _games_with(bet), None) for bet in side_bets)]
-    expansions = []
-    with progress("Expanding bets", len(entries)) as report:
-        for bet, _, _ in entries:
-            expansions.append(expansion(line_met(bet), assumed.rules.drawing))
-            report(len(expansions))
-    tables = _Families(expansions)
-    bets = [
-        {
-            "name": printable(bet.name),
-            "main": pay is not None,
-            "games": games,
-            "labels": list(map(printable, line_labels(bet))),
-            "pays": list(map(exact_text, line_pays(bet)[:-1])),
-            "houseRule": pay or None,
-            "polynomials": list(tables.polynomials_of(number)),
+    def __init__(self, assumed: Assumptions) -> None:
+        self.left_out: list[LeftOut] = []
+        self._bets: list[dict[str, Any]] = []
+        self._numbers: dict[Hashable, int] = {}  # of the bets, which many games share
+        self._transfers: dict[Hashable, list[Transfer]] = {}
+        self._texts: dict[str, int] = {}  # numbered, so that each comes once
+        self.start = game_key(assumed.rules)
+        games = _games(assumed.rules)
+        own = [as_written(bet, assumed.rules.parameters) for bet in assumed.bets]
+        entries = {}
+        with progress("Expanding bets", len(games)) as report:
+            for key, rules in games.items():
+                entries[key] = self._game(key, rules, own)
+                report(len(entries))
+        self.names = [self._bets[number]["name"] for number in entries[self.start]["bets"]]
+        self.data = _FACTS | {
+            "start": _start(assumed),
+            "games": entries,
+            "bets": self._bets,
+            "texts": list(self._texts),
         }
-        for number, (bet, games, pay) in enumerate(entries)
+
+    def _game(self, key: str, rules: Rules, own: Sequence[Bet]) -> dict[str, Any]:
+        numbers = []
+        for bet in _on_offer(rules, own):
+            try:
+                numbers.append(self._bet_number(bet, rules))
+            except InputError as error:
+                if name_key(bet.name) in MAIN_BETS:
+                    raise InputError(
+                        f"The calculator cannot price {bet.name!r} in the game {key}. {error} "
+                        "Use `odds`."
+                    ) from None
+                is_printed = isinstance(error, UnknownCardsError)
+                reason = "It reads more than the printed card shows." if is_printed else str(error)
+                self.left_out.append(LeftOut(bet.name, key, reason))
+        game, settable = rules.in_force, _settable(rules, own)
+        decks = shoe_data(game.shoe)["decks"]
+        return {
+            "drawing": drawing_data(game.drawing),
+            "printed": {side: [str(card), card.points] for side, card in game.drawing.printed},
+            "decks": None if game.shoe == STANDARD.in_force.shoe else decks and str(decks),
+            "fee": exact_text(game.fee),
+            "draws": printable(drawing_text(rules)),
+            "pays": {name: printable(main_bet_text(name, rules)) for name in MAIN_BETS},
+            "settable": settable,
+            "bets": numbers,
+            "leftOut": [
+                [printable(bet), printable(why)] for bet, its, why in self.left_out if its == key
+            ],
+        }
+
+    def _bet_number(self, bet: Bet, rules: Rules) -> int:
+        is_lucky = varies(bet) and depends_on_luck(bet, rules)
+        key = bet.name, bet.lines, rules.drawing, is_lucky and rules
+        if key not in self._numbers:
+            self._bets.append(self._bet(bet, rules))
+            self._numbers[key] = len(self._bets) - 1
+        return self._numbers[key]
+
+    def _bet(self, bet: Bet, rules: Rules) -> dict[str, Any]:
+        settlement = Settlement(bet, rules.in_force)
+        key = settlement.what_it_reads, rules.drawing
+        if key not in self._transfers:
+            self._transfers[key] = settlement.transfers(rules.drawing)
+        transfers = self._transfers[key]
+        ends = (end for transfer in transfers for end in (transfer.source, transfer.to))
+        pays = {each: settlement.pays(each) for each in dict.fromkeys([settlement.loss, *ends])}
+        draws = math.lcm(*(weights.total() for weights in pays.values()))
+        cases: dict[Hashable, int] = {}
+        case_of = {
+            setting: cases.setdefault((setting.values[0], _shares(own, draws)), len(cases))
+            for setting, own in pays.items()
+        }
+        written = [*((line.pays, line.for_one) for line in bet.lines), (Fraction(-1), False)]
+        return {
+            "name": printable(bet.name),
+            "needsSuits": settlement.needs_suits,
+            "lucky": varies(bet) and depends_on_luck(bet, rules),
+            "lines": [
+                [printable(label), exact_text(pay) if isinstance(pay, Fraction) else None, for_one]
+                for label, (pay, for_one) in zip(line_labels(bet), written)
+            ],
+            "draws": str(draws),
+            "cases": list(cases),
+            "transfers": [
+                [
+                    case_of[each.source],
+                    case_of[each.to],
+                    self._text(each.terms),
+                    self._text(each.coefficients),
+                    self._text(_roles(each)),
+                ]
+                for each in transfers
+            ],
+        }
+
+    def _text(self, text: str) -> int:
+        return self._texts.setdefault(text, len(self._texts))
+
+
+def _shares(weights: Counter[str], draws: int) -> str:
+    scale = draws // weights.total()
+    return " ".join(f"{pay}:{weight * scale}" for pay, weight in weights.items())
+
+
+def _roles(transfer: Transfer) -> str:
+    """What its codes stand for, as JSON."""
+    tens = [[rank - Rank.ACE for rank in ranks] for ranks in transfer.tens]
+    roles = {"tens": tens, "suits": transfer.suits, "twins": bool(transfer.to.twins)}
+    return json.dumps(roles, separators=(",", ":"))
+
+
+def game_key(rules: Rules) -> str:
+    """Its name in the page's address. A file's game never takes that of a built-in one."""
+    if rules.game in built_in_names():
+        return rules.game
+    name = printable(rules.in_force.name)
+    return f"{name} (your file)" if name in built_in_names() else name
+
+
+def _games(start: Rules) -> dict[str, Rules]:
+    """All use the draws that the user gives."""
+    names = sorted(built_in_names(), key=lambda name: (name != USUAL, name))
+    draws = drawing_data(start.drawing)
+    return {name: Rules(game=name, **draws) for name in names} | {game_key(start): start}
+
+
+def _on_offer(rules: Rules, own: Sequence[Bet]) -> Iterator[Bet]:
+    """The game's bets, the user's and the catalogue's. The user's take the place of any other."""
+    of_game, lacking = game_bets(rules), rules.in_force.not_offered
+    users = by_name(own)
+    changed = {name: in_game(bet, rules) for name, bet in users.items() if not is_as_published(bet)}
+    for name in dict.fromkeys([*of_game, *users, *side_bets()]):
+        if name in users or name in of_game or name not in lacking:
+            yield changed.get(name) or of_game.get(name) or side_bets()[name]
+
+
+def _settable(rules: Rules, own: Sequence[Bet]) -> dict[str, str]:
+    """The settings that change one pay of the game and nothing else, each with its bet."""
+    game, usual = rules.in_force, by_name(STANDARD.in_force.bets)
+    amounts = [
+        *(amount for _, amount in game.parameters),
+        *(weight for draw in game.draws for weight in draw.weights),
+        *(amount_of(line.pays) for bet in (*game.bets, *own) for line in bet.lines),
     ]
+    uses = [name for amount in amounts for name in names_in(amount)]
     return {
-        "start": _start(assumed),
-        "draws": drawing_text(assumed.rules),
-        "games": {name: "" if own.commission else banker_text(own) for name, own in _GAMES.items()},
-        "ranks": [{"symbol": rank.symbol, "name": rank.name.lower()} for rank in Rank],
-        "suits": [suit.symbol for suit in Suit],
-        "rankWords": {word: rank - Rank.ACE for word, rank in RANK_WORDS.items()},
-        "suitWords": SUIT_WORDS,
-        "limits": {"coup": MOST_CARDS, "cards": MAX_CARDS, "decks": MAX_DECKS},
-        "bets": bets,
-        "families": tables.families,
-        "polynomials": list(tables.polynomials),
+        setting: bet
+        for parameter, (setting, bet) in _HOUSE_RULES.items()
+        if by_name(game.bets)[bet] == usual[bet] and uses.count(parameter) == 1
     }
-
-
-def _main_entries() -> Iterator[tuple[Bet, list[str], str | None]]:
-    """Each with its games, and the house rule, if any, that sets its first pay."""
-    for name, rules in _GAMES.items():
-        yield main_bets(rules)["banker"], [name], "commission" if rules.commission else ""
-    yield main_bets(STANDARD)["player"], list(_GAMES), ""
-    yield main_bets(STANDARD)["tie"], list(_GAMES), "tie"
-
-
-def _games_with(bet: Bet) -> list[str]:
-    is_shipped = bet in all_bets(STANDARD).values()
-    return [name for name, own in _GAMES.items() if not is_shipped or bet.name in all_bets(own)]
 
 
 def _start(assumed: Assumptions) -> dict[str, str]:
     """As the page's address would have it."""
-    shoe, rules = shoe_data(assumed.shoe), assumed.rules
+    shoe, parameters = shoe_data(assumed.shoe), STANDARD.parameters | assumed.rules.parameters
     cards = {"decks": str(shoe["decks"]), "remove": ",".join(shoe["removed"])}
     if shoe["decks"] is None:
-        cards = {"counts": ",".join(map(str, counts_by(assumed.shoe, Detail.RANK)))}
-    commission = rules.parameters.get(COMMISSION, STANDARD.commission)
-    pays = {"commission": f"{plain(commission * 100)}%", "tie": plain(rules.parameters[TIE_PAYS])}
-    return cards | {"game": rules.game} | pays
+        cards = {"counts": ",".join(map(str, counts_by(assumed.shoe, detail(assumed.shoe))))}
+    pays = {"commission": f"{plain(parameters[COMMISSION] * 100)}%"}
+    return cards | {"game": game_key(assumed.rules)} | pays | {"tie": plain(parameters[TIE_PAYS])}
 
 
-class _Families:
-    """Polynomials in the same kinds and of the same degree are a family, and share their terms."""
-
-    def __init__(self, expansions: Sequence[Expansion]) -> None:
-        self._expansions = expansions
-        self._places: dict[int, tuple[int, Ints]] = {}  # each one's family, and terms in that
-        self.families: list[dict[str, Any]] = []
-        self.polynomials: dict[tuple[int, ...], int] = {}  # numbered, so that each comes once
-        for shape in sorted({(each.level, each.degree) for each in expansions}):
-            members = [n for n, each in enumerate(expansions) if (each.level, each.degree) == shape]
-            self._add_family(shape[0], members)
-
-    def _add_family(self, level: Detail, members: list[int]) -> None:
-        parts = [self._expansions[member].cards for member in members]
-        cards = np.hstack([np.zeros((len(parts[0]), 1), np.int8), *parts])  # never empty
-        examples, numbers = numbered(cards)
-        ends = np.cumsum([part.shape[1] for part in parts])
-        for member, terms in zip(members, np.split(numbers[1:], ends)):
-            self._places[member] = len(self.families), terms
-        self.families.append(
-            {
-                "kindOfRank": coarser_kinds(Detail.RANK, level),
-                "degree": len(cards),
-                "terms": "".join(f"{kind:x}" for kind in cards[:, examples].T.ravel().tolist()),
-            }
-        )
-
-    def polynomials_of(self, member: int) -> Iterator[int]:
-        """Each is its family, and then a coefficient for each term; -n stands for n zeros."""
-        terms, (family, places) = self._expansions[member], self._places[member]
-        for event in range(terms.events):
-            chosen = terms.event == event
-            zeros = np.diff(places[chosen], prepend=-1) - 1
-            numbers = np.column_stack([-zeros, terms.orders[chosen]]).ravel()
-            polynomial = (family, *numbers[numbers != 0].tolist())
-            yield self.polynomials.setdefault(polynomial, len(self.polynomials))
+_FACTS: dict[str, Any] = {
+    "ranks": [
+        {"symbol": rank.symbol, "name": rank.name.lower(), "points": rank.points} for rank in Rank
+    ],
+    "suits": [{"symbol": suit.symbol, "name": suit.name.lower()} for suit in Suit],
+    "rankWords": {word: rank - Rank.ACE for word, rank in RANK_WORDS.items()},
+    "suitWords": SUIT_WORDS,
+    "natural": NATURAL,
+    "limits": {"coup": MOST_CARDS, "cards": MAX_CARDS, "decks": MAX_DECKS},
+    "packing": {"leading": LEADING_DIGITS, "last": LAST_DIGITS, "roles": ROLES},
+}

@@ -2,35 +2,48 @@
 
 import json
 import re
-from dataclasses import dataclass
+import warnings
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from string import Template
 from typing import Any, Unpack
 
 from ...coup.assumptions import Assumptions, bets_may_lead
-from ...display.pages import html_text, inline_frame
+from ...display.pages import inline_frame
 from ...display.result import Format, Result
 from ...display.table import Table
 from ...display.view import View
-from ...model.bets.bet import Bet, by_name, line_met, name_key
-from ...model.bets.catalogue import MAIN_BETS, Bets, listed_bets, side_bets
+from ...model.bets.bet import by_name, name_key, renamed
+from ...model.bets.catalogue import MAIN_BETS, Bets, listed_bets
 from ...model.keywords import Keywords, takes_keywords
-from ...model.rules import RulesLike, main_bets
+from ...model.rules import RulesLike, game_bets
 from ...model.shoe import Detail, Shoe, detail
 from ...support.errors import InputError, argument
 from ...version import __version__
-from .export import exported
+from .export import Export
 
-_SCRIPTS = ("exact", "weigh", "state", "tables", "view", "controls")  # each imports earlier ones
+# Each imports only earlier ones.
+_SCRIPTS = (
+    *("data", "exact", "weigh", "cards", "state", "address", "coups", "price", "tables", "undo"),
+    *("elements", "bets", "shoe", "editor", "controls"),
+)
+
+
+class LeftOutWarning(UserWarning):
+    """One of the user's bets is not in the calculator."""
 
 
 @dataclass(frozen=True, repr=False)
 class Calculator(Result):
-    """As HTML, the page. Other formats only list its bets, and those `left_out`."""
+    """As HTML, the page. Other formats only list its bets, and those `left_out`.
+
+    A bet that is left out of another game than the page's first is named as "all-red (in 7-up)".
+    """
 
     left_out: tuple[str, ...]
     _assumed: Assumptions
+    _export: Export = field(compare=False)
 
     def _render(self, format: Format, view: View) -> str:
         if view.digits is not None:
@@ -42,17 +55,13 @@ class Calculator(Result):
         return inline_frame(self._page, "Baccarat odds calculator")
 
     def _tables(self) -> list[Table]:
-        rows = [[name] for name in (*MAIN_BETS, *(bet.name for bet in self._assumed.bets))]
-        notes = [self._left_out_note, "The calculator itself is this result as HTML."]
+        rows = [[name] for name in self._export.names]
+        left_out = f"Left out: {', '.join(self.left_out)}." if self.left_out else ""
+        notes = [left_out, "The calculator itself is this result as HTML."]
         return [Table("The calculator's bets", {"bet": "Bet"}, rows, notes=notes)]
 
     def _data(self) -> dict[str, Any]:
-        names = [*MAIN_BETS, *(bet.name for bet in self._assumed.bets)]
-        return self._assumed.data() | {"bets": names, "left_out": self.left_out}
-
-    @property
-    def _left_out_note(self) -> str:
-        return f"Left out, as they read suits: {', '.join(self.left_out)}." if self.left_out else ""
+        return self._assumed.data() | {"bets": self._export.names, "left_out": self.left_out}
 
     @cached_property
     def _page(self) -> str:
@@ -60,12 +69,11 @@ class Calculator(Result):
             return Path(__file__).with_name(name).read_text("utf-8")
 
         modules = "\n".join(source(f"{name}.js") for name in _SCRIPTS)
-        data = json.dumps(exported(self._assumed), separators=(",", ":"))
+        data = json.dumps(self._export.data, separators=(",", ":"))
         return Template(source("page.html")).substitute(
             styles=source("styles.css"),
             script=re.sub(r"(?m)^import [^;]*;\n|^export ", "", modules),
             data=data.replace("<", "\\u003c"),  # so that no label can end its element
-            left_out=html_text(self._left_out_note),
             version=__version__,
         )
 
@@ -77,9 +85,10 @@ def calculator(
 ) -> Calculator:
     """An exact calculator for the browser: `calculator().save("odds.html")`. Jupyter shows it.
 
-    It starts from this shoe and these rules, and always uses these draws.
+    It has every built-in game. It starts from this shoe and these rules, and always uses these
+    draws.
 
-    - `bets`: bets to add to those of the catalogue.
+    - `bets`: bets to add to those of the catalogue. It warns of any that it must leave out.
     """
     assumed = Assumptions.of(shoe, rules)
     if detail(assumed.shoe) < Detail.RANK:
@@ -87,12 +96,18 @@ def calculator(
             f"The calculator follows ranks, which this shoe does not know. Give {argument('decks')}"
             f" or 13 {argument('counts')}, and name tens that are removed as 10, J, Q or K, not 0."
         )
-    main = main_bets(assumed.rules)
     own = [
-        Bet(f"{bet.name} (your pays)", bet.lines) if name_key(bet.name) in main else bet
+        renamed(bet, f"{bet.name} (your pays)") if name_key(bet.name) in MAIN_BETS else bet
         for bet in dict.fromkeys(listed_bets(bets, assumed.rules))
-        if bet not in main.values()
+        if bet not in game_bets(assumed.rules).values()
     ]
-    every = (by_name(own) | side_bets() | by_name(own)).values()  # the user's come first, and win
-    left_out = tuple(bet.name for bet in every if line_met(bet).suits)
-    return Calculator(left_out, assumed.with_bets(bet for bet in every if bet.name not in left_out))
+    assumed = assumed.with_bets(own)
+    export = Export(assumed)
+    users = by_name(own) | game_bets(assumed.rules)
+    names = []
+    for bet, game, reason in export.left_out:
+        names.append(bet if game == export.start else f"{bet} (in {game})")
+        if game == export.start and name_key(bet) in users:
+            message = f"The calculator leaves out {bet!r}. {reason} Use `odds` for it."
+            warnings.warn(message, LeftOutWarning, stacklevel=4)
+    return Calculator(tuple(names), assumed, export)

@@ -1,24 +1,47 @@
-// The shoe and the pays: how they may change, and how an address spells them.
-import { Refusal, grouped, payText, plain, plus, quoted, readNumber, times } from "./exact.js";
-import { DATA } from "./weigh.js";
+// The shoe, the game and the pays: how they may change, and what they come to.
+import { CardRefusal, cardText, ranksText, readBurntCards, readMarkedCards } from "./cards.js";
+import { DATA } from "./data.js";
+import {
+  Refusal,
+  grouped,
+  payText,
+  plain,
+  plural,
+  plus,
+  quoted,
+  readNumber,
+  times,
+} from "./exact.js";
 
-const MOST_LISTED = 2000; // cards that an edited count may put on the list of those removed
 const MOST_PAY = 10n ** 9n;
-
-/** @type {(card: Card) => string} */
-export const cardText = ({ rank, suit }) =>
-  DATA.ranks[rank].symbol + (DATA.suits[suit ?? -1] ?? "");
-
-/** @type {(rank: number) => string} */
-export const ranksText = (rank) => DATA.ranks[rank].name.replace(/x$/, "xe") + "s";
+const MOST_NAMED = 13; // cards that the assumptions on the page name
+const RANKS = DATA.ranks.length;
+const DECK = RANKS * DATA.suits.length;
 
 /** @type {(counts: number[]) => number} */
-const sumOf = (counts) => counts.reduce((sum, count) => sum + count, 0);
+export const sumOf = (counts) => counts.reduce((sum, count) => sum + count, 0);
 
-/** @type {(state: State) => number[]} */
-export function countsOf({ stock, removed }) {
-  const counts = [...stock];
-  for (const { rank } of removed) counts[rank] -= 1;
+/** @type {(counts: number[]) => number[]} */
+export const byRank = (counts) =>
+  DATA.ranks.map((_, rank) => sumOf(counts.filter((_, kind) => kind % RANKS === rank)));
+
+/** @type {(state: State) => boolean} whether the shoe knew its suits before any card left */
+export const startedWithSuits = (state) => state.stock.length === DECK;
+
+/**
+ * As in the command, one card with no suit makes the shoe forget its suits.
+ * @type {(state: State) => boolean}
+ */
+export const knowsSuits = (state) =>
+  startedWithSuits(state) && state.cards.every((card) => card.suit !== null);
+
+/** @type {(state: State) => number[]} by card if the shoe knows its suits, and else by rank */
+export function countsOf(state) {
+  const [isByCard, counts] = knowsSuits(state)
+    ? [true, [...state.stock]]
+    : [false, byRank(state.stock)];
+  for (const { rank, suit } of state.cards)
+    counts[(isByCard ? (suit ?? 0) * RANKS : 0) + rank] -= 1;
   return counts;
 }
 
@@ -30,107 +53,80 @@ function readWhole(text, what, low, high) {
   throw new Refusal(`Cannot use ${quoted(text)} as ${what}. Give a whole number from ${range}.`);
 }
 
-/** @type {(word: string) => Card} */
-function readCard(word) {
-  const letters = word.toLowerCase().replace(/ of |\ufe0e|\ufe0f/g, "");
-  /** @type {(words: Record<string, number>, key: string) => number | null} */
-  const meaning = (words, key) => (Object.hasOwn(words, key) ? words[key] : null);
-  for (let cut = Math.min(letters.length, 9); cut > 0; cut -= 1) {
-    const parts = [letters.slice(0, cut), letters.slice(cut)];
-    for (const [first, second] of [parts, [...parts].reverse()]) {
-      const [rank, suit] = [meaning(DATA.rankWords, first), meaning(DATA.suitWords, second)];
-      if (rank !== null && (suit !== null || !second)) return { rank, suit };
+/** @type {(state: State) => void} */
+function checkEachCard(state) {
+  const [ranks, stock] = [byRank(state.stock), state.stock];
+  const [ranksOut, cardsOut] = [ranks.map(() => 0), stock.map(() => 0)];
+  state.cards.forEach((card, place) => {
+    if (++ranksOut[card.rank] > ranks[card.rank]) {
+      const asked = `${grouped(ranksOut[card.rank])} ${ranksText(card.rank)}`;
+      const held = grouped(ranks[card.rank]);
+      throw new CardRefusal(`That would take out ${asked}, and the shoe has ${held}.`, place);
     }
-  }
-  throw new Refusal(
-    `Cannot read ${quoted(word)} as a card. Write A, 2-10, J, Q or K, with spaces between cards.`,
-  );
+    if (card.suit === null || !startedWithSuits(state)) return;
+    const kind = card.suit * RANKS + card.rank;
+    if (++cardsOut[kind] > stock[kind]) {
+      const more = `more of ${cardText(card)} than the ${grouped(stock[kind])} in the shoe`;
+      throw new CardRefusal(`That would take out ${more}.`, place);
+    }
+  });
 }
-
-/** @type {(text: string) => Card[]} */
-export const readCards = (text) => (text.match(/[^\s,;]+(?: of [a-z]+)?/gi) ?? []).map(readCard);
 
 /**
  * The state, if its shoe can exist and can deal a coup.
  * @type {(state: State) => State}
  */
 function checked(state) {
-  const { decks, stock, removed } = state;
-  if (decks === Infinity && removed.length) {
-    throw new Refusal("An infinite shoe puts every card back. Choose a number of decks first.");
+  if (state.decks === Infinity && state.cards.length) {
+    throw new Refusal("An infinite shoe puts every card back, so none can be out of it.");
   }
-  const counts = countsOf(state);
-  const lacking = counts.findIndex((count) => count < 0);
-  if (lacking >= 0) {
-    const asked = `${grouped(stock[lacking] - counts[lacking])} ${ranksText(lacking)}`;
-    throw new Refusal(`That would take out ${asked}, and the shoe has ${grouped(stock[lacking])}.`);
-  }
-  const copies = new Map();
-  for (const name of removed.filter((card) => card.suit !== null).map(cardText)) {
-    copies.set(name, (copies.get(name) ?? 0) + 1);
-    if (decks && copies.get(name) > decks) {
-      throw new Refusal(`That would take out more of ${name} than the ${decks} in the shoe.`);
-    }
-  }
-  const { coup, cards } = DATA.limits;
-  if (sumOf(counts) < coup || sumOf(stock) > cards) {
+  checkEachCard(state);
+  const [{ coup, cards }, left] = [DATA.limits, sumOf(state.stock) - state.cards.length];
+  if (left < coup || sumOf(state.stock) > cards) {
     const range = `${coup} to ${grouped(cards)}`;
-    throw new Refusal(`That would leave ${grouped(sumOf(counts))} cards. A shoe needs ${range}.`);
+    throw new Refusal(`That would leave ${plural(left, "card")}. A shoe needs ${range}.`);
   }
   return state;
 }
 
 /** @type {(state: State, cards: Card[]) => State} */
-export const takeOut = (state, cards) =>
-  checked({ ...state, removed: [...state.removed, ...cards] });
+export const takeOut = (state, cards) => checked({ ...state, cards: state.cards.concat(cards) });
 
 /**
- * A shoe of the user's own takes any card; full decks take only one that was removed.
- * @type {(state: State, cards: Card[]) => State}
+ * With some cards, or none, in the place of one.
+ * @type {(state: State, place: number, cards: Card[]) => State}
  */
-export function putBack(state, cards) {
-  const [removed, stock] = [[...state.removed], [...state.stock]];
-  for (const card of cards) {
-    const names = removed.map((each) =>
-      cardText(card.suit === null ? { ...each, suit: null } : each),
-    );
-    let place = names.lastIndexOf(cardText(card));
-    if (place < 0) place = names.lastIndexOf(cardText({ ...card, suit: null }));
-    if (place >= 0) removed.splice(place, 1);
-    else if (state.decks === null) stock[card.rank] += 1;
-    else throw new Refusal(`No ${cardText(card)} is out of the shoe, so none can go back.`);
-  }
-  return checked({ ...state, removed, stock });
-}
+export const corrected = (state, place, cards) =>
+  checked({
+    ...state,
+    cards: state.cards.slice(0, place).concat(cards, state.cards.slice(place + 1)),
+  });
 
-/** @type {(state: State, rank: number, text: string) => State} */
+/**
+ * A shoe of the user's own counts, which has so many of a rank left. Its cards stay out.
+ * @type {(state: State, rank: number, text: string) => State}
+ */
 export function withCount(state, rank, text) {
   const wanted = readWhole(text, `the number of ${ranksText(rank)}`, 0, DATA.limits.cards);
-  const counts = countsOf(state);
-  const more = wanted - counts[rank];
-  const fitsDecks = Number.isFinite(state.decks) && wanted <= state.stock[rank];
-  if (fitsDecks && Math.abs(more) + state.removed.length <= MOST_LISTED) {
-    const cards = Array(Math.abs(more)).fill({ rank, suit: null });
-    return more > 0 ? putBack(state, cards) : takeOut(state, cards);
-  }
-  counts[rank] = wanted;
-  return checked({ ...state, decks: null, stock: counts, removed: [] });
+  const stock = byRank(state.stock);
+  stock[rank] += wanted - byRank(countsOf(state))[rank];
+  return checked({ ...state, decks: null, stock });
 }
 
-/** Each setting, by its name in the address, from text. */
+/** Each setting, by its name in the address, from text. A link's are read in this order. */
 export const SETTINGS = /** @type {Record<string, (state: State, text: string) => State>} */ ({
   decks(state, text) {
     const isInfinite = /^\s*(inf|infinite|infinity|∞)\s*$/i.test(text);
     const decks = isInfinite ? Infinity : readWhole(text, "the decks", 1, DATA.limits.decks);
-    const stock = DATA.ranks.map(() => DATA.suits.length * (isInfinite ? 1 : decks));
-    return checked({ ...state, decks, stock });
+    return checked({ ...state, decks, stock: Array(DECK).fill(isInfinite ? 1 : decks) });
   },
   counts(state, text) {
     const stock = text.split(",").map((count) => readWhole(count, "a count", 0, DATA.limits.cards));
-    if (stock.length !== DATA.ranks.length) throw new Refusal("Give 13 counts, for A to K.");
-    return checked({ ...state, decks: null, stock });
+    if ([RANKS, DECK].includes(stock.length)) return checked({ ...state, decks: null, stock });
+    throw new Refusal("Give 13 counts, for A to K, or 52 by card.");
   },
-  remove: (state, text) => takeOut(state, readCards(text)),
+  remove: (state, text) => takeOut(state, readBurntCards(text)),
+  deal: (state, text) => takeOut(state, readMarkedCards(text)),
   game(state, game) {
     if (Object.hasOwn(DATA.games, game)) return { ...state, game };
     const games = Object.keys(DATA.games).join(", ");
@@ -151,62 +147,51 @@ export const SETTINGS = /** @type {Record<string, (state: State, text: string) =
   },
 });
 
-/** @type {(state: State) => Record<string, string>} */
-export function settingsOf({ decks, stock, removed, game, commission, tie }) {
-  return {
-    decks: decks === Infinity ? "inf" : String(decks ?? ""),
-    counts: decks === null ? stock.join(",") : "",
-    remove: removed.map(cardText).join(","),
-    game,
-    commission: DATA.games[game] ? "" : `${plain(times(commission, [100n, 1n]))}%`,
-    tie: plain(tie),
-  };
+/**
+ * Typed, 5 means 5%, and so does 0.05. In a link, a bare number is always a share.
+ * @type {(state: State, text: string) => State}
+ */
+export function withTypedCommission(state, text) {
+  const bare = /^[\d.,\s]+$/.test(text) ? readNumber(text) : null;
+  if (!bare || 10n * bare[0] < bare[1]) return SETTINGS.commission(state, text);
+  if (bare[0] >= bare[1]) return SETTINGS.commission(state, `${text.trim()}%`);
+  throw new Refusal(`Is that ${plain(bare)}% or ${inPercent(bare)}? Write it with a % sign.`);
 }
 
 /**
- * It always names the shoe, and of the pays those that differ from the page's own.
- * @type {(state: State) => string}
+ * A shoe that is still as the last game usually has it becomes that of the new game.
+ * @type {(state: State, game: string) => State}
  */
-export function addressOf(state) {
-  const isShoe = /^(decks|counts|remove)$/;
-  const entries = Object.entries(settingsOf(state)).filter(
-    ([key, text]) => text && (isShoe.test(key) || text !== DATA.start[key]),
-  );
-  return `#${String(new URLSearchParams(entries)).replaceAll("%2C", ",")}`;
+export function withChosenGame(state, game) {
+  /** @type {(name: string) => string | undefined} */
+  const usualDecks = (name) => DATA.games[name].decks ?? DATA.start.decks;
+  const [changed, decks] = [SETTINGS.game(state, game), usualDecks(game)];
+  const isUntouched = !state.cards.length && String(state.decks) === usualDecks(state.game);
+  return isUntouched && decks ? SETTINGS.decks(changed, decks) : changed;
 }
 
-/** @type {(address: string) => State} */
-export function stateAt(address) {
-  const entries = [...new URLSearchParams(address.replace(/^#/, ""))];
-  const given = Object.fromEntries(entries);
-  const [unknown] = entries.find(([key]) => !Object.hasOwn(SETTINGS, key)) ?? [];
-  if (unknown !== undefined) throw new Refusal(`There is no setting ${quoted(unknown)}.`);
-  if (Object.keys(given).length < entries.length || ("decks" in given && "counts" in given)) {
-    throw new Refusal("It gives a setting twice.");
-  }
-  const { game, commission, tie } = DATA.start;
-  if ("commission" in given && DATA.games[given.game ?? game]) {
-    throw new Refusal("It gives a commission, and a game that takes none.");
-  }
-  const hasShoe = "decks" in given || "counts" in given;
-  /** @type {Record<string, string>} */
-  const settings = { ...(hasShoe ? { game, commission, tie } : DATA.start), ...given };
-  /** @type {State} */
-  const blank = { decks: null, stock: [], removed: [], game, commission: [0n, 1n], tie: [0n, 1n] };
-  const keys = Object.keys(SETTINGS).filter((key) => key in settings);
-  return keys.reduce((state, key) => SETTINGS[key](state, settings[key]), blank);
+/** @type {(share: Fraction) => string} */
+export const inPercent = (share) => `${plain(times(share, [100n, 1n]))}%`;
+
+/** @type {(state: State, mostNamed: number) => string} */
+function shoeText(state, mostNamed) {
+  const [{ decks, cards }, counts] = [state, countsOf(state)];
+  const left = plural(sumOf(counts), "card");
+  if (decks === Infinity) return "infinite decks (dealt with replacement)";
+  if (decks === null)
+    return `${left} (by ${knowsSuits(state) ? "card" : "rank"}: ${counts.join(" ")})`;
+  const out =
+    cards.length > mostNamed ? `the ${grouped(cards.length)} shown` : cards.map(cardText).join(" ");
+  return `${plural(decks, "deck")}${out && ` less ${out}`} (${left})`;
 }
 
-/** @type {(state: State) => string} */
-export function assumptions(state) {
-  const counts = countsOf(state);
-  const cards = `${grouped(sumOf(counts))} cards`;
-  const less = state.removed.length ? ` less ${state.removed.map(cardText).join(" ")}` : "";
-  let shoe = `${grouped(state.decks ?? 0)} deck${state.decks === 1 ? "" : "s"}${less} (${cards})`;
-  if (state.decks === null || state.removed.length > DATA.ranks.length) {
-    shoe = `${cards} (by rank: ${counts.join(" ")})`;
-  }
-  if (state.decks === Infinity) shoe = "infinite decks (dealt with replacement)";
-  const banker = DATA.games[state.game] || `${settingsOf(state).commission} commission`;
-  return `Assumes ${shoe}; ${DATA.draws}, ${banker}, Tie pays ${payText(state.tie)}.`;
+/** @type {(state: State, mostNamed?: number) => string} */
+export function assumptions(state, mostNamed = MOST_NAMED) {
+  const game = DATA.games[state.game];
+  const pays = { ...game.pays };
+  const { commission, tie } = game.settable;
+  if (commission) pays[commission] = `${inPercent(state.commission)} commission`;
+  if (tie) pays[tie] = `Tie pays ${payText(state.tie)}`;
+  const rules = [game.draws, ...Object.values(pays)].filter(Boolean).join(", ");
+  return `Assumes ${shoeText(state, mostNamed)}; ${rules}.`;
 }

@@ -6,28 +6,91 @@ import {
   minus,
   neverZero,
   payText,
+  percentage,
+  plain,
+  rounded,
   sixPlaces,
-  times,
 } from "./exact.js";
+import { returnOf, weightOf } from "./price.js";
 
 export const HEADINGS = ["Event", "Pays", "Combinations", "Probability", "Contribution"];
 
-/** @type {(line: Line, bet: Priced) => Fraction[]} */
-function figuresOf(line, bet) {
-  const chance = fraction(line.ways, bet.sequences);
-  return [chance, times(line.pays, chance)];
+const MOST_PAYS = 10; // of one line; more are shown as one row
+const FEE_LABEL = "Fee, on every coup";
+const CSV_COLUMNS = [
+  ...["bet", "event", "pays", "combinations", "probability", "probability_decimal"],
+  ...["contribution", "contribution_decimal", "assumptions", "pays_decimal", "combinations_text"],
+  ...["house_edge", "house_edge_percent"],
+];
+
+/**
+ * Some pays of a line, taken together. Where a draw decides among them, they count no cards.
+ * @type {(line: Line, pays: Paid[], priced: Priced) => Row}
+ */
+function rowOf(line, pays, { bet, draws, outOf }) {
+  const isByCards = !bet.lucky || pays.length === line.pays.length;
+  return {
+    label: line.label,
+    pays: pays.map(({ pay }) => pay),
+    forOne: line.forOne,
+    ways: isByCards ? weightOf(pays) / draws : null,
+    chance: fraction(weightOf(pays), outOf),
+    contribution: returnOf(pays, outOf),
+  };
 }
 
-/** @type {(bet: Priced) => string[][]} */
-export function returnRows(bet) {
-  const rows = bet.lines.map((line) => [
-    line.label,
-    payText(line.pays),
-    grouped(line.ways),
-    ...figuresOf(line, bet).map(neverZero),
-  ]);
-  const totals = [grouped(bet.sequences), sixPlaces([1n, 1n]), sixPlaces(minus(bet.edge))];
-  return [...rows, ["Total", "", ...totals]];
+/** @type {(priced: Priced, mostPays: number) => Row[]} */
+function rowsOf(priced, mostPays) {
+  const rows = priced.lines.flatMap((line) =>
+    line.pays.length && line.pays.length <= mostPays
+      ? line.pays.map((paid) => rowOf(line, [paid], priced))
+      : [rowOf(line, line.pays, priced)],
+  );
+  const fee = minus(priced.fee);
+  const feeRow = { label: FEE_LABEL, pays: [fee], ways: null, chance: null, contribution: fee };
+  return fee[0] ? [...rows, feeRow] : rows;
+}
+
+/** @type {(priced: Priced) => Row} */
+const totalRow = ({ outOf, draws, net }) => ({
+  label: "Total",
+  pays: [],
+  ways: outOf / draws,
+  chance: [1n, 1n],
+  contribution: net,
+});
+
+/** @type {(row: Row, sixOrMore: (value: Fraction) => string) => string[]} */
+function rowTexts({ label, pays, forOne, ways, chance, contribution }, sixOrMore) {
+  const range = () => `${plain(pays[0])} up to ${plain(pays[pays.length - 1])}`;
+  return [
+    label,
+    pays.length > 1 ? range() : pays.map((pay) => payText(pay, forOne)).join(),
+    ways === null ? "" : grouped(ways),
+    chance ? sixOrMore(chance) : "",
+    sixOrMore(contribution),
+  ];
+}
+
+/** @type {(priced: Priced) => string[][]} */
+export const returnRows = (priced) => [
+  ...rowsOf(priced, MOST_PAYS).map((row) => rowTexts(row, neverZero)),
+  rowTexts(totalRow(priced), sixPlaces),
+];
+
+/** @type {(priced: Priced) => string[]} */
+export function returnNotes(priced) {
+  const notes = priced.lines
+    .filter(({ pays }) => pays.length > MOST_PAYS)
+    .map(({ label, pays }) => {
+      const mean = rounded(returnOf(pays, weightOf(pays)), 4);
+      return `${label}: ${pays.length} pays, which average ${mean} to 1. The CSV lists them.`;
+    });
+  if (priced.bet.lucky && priced.lines.some(({ pays }) => pays[1] && !pays[MOST_PAYS])) {
+    notes.push("Where a random draw decides the pay, no count of cards goes with it.");
+  }
+  const basis = priced.fee[0] ? ", per unit put down: the stake and its fee" : "";
+  return [...notes, `The house edge is ${percentage(priced.edge)}${basis}.`];
 }
 
 /**
@@ -36,31 +99,38 @@ export function returnRows(bet) {
  */
 const csvText = (text) => `"${text.replace(/^(?=\s*[=+@-])/, "'").replaceAll('"', '""')}"`;
 
-/** @type {(bet: Priced, assumed: string) => string} */
-export function asCsv(bet, assumed) {
-  const heading =
-    "bet,event,pays,combinations,probability,probability_decimal," +
-    "contribution,contribution_decimal,assumptions";
-  const rows = bet.lines.map((line) => [
-    ...[bet.name, line.label].map(csvText),
-    exactText(line.pays),
-    line.ways,
-    ...figuresOf(line, bet).flatMap((value) => [
-      exactText(value),
-      neverZero(value).replace(/<.*/, "0.000000"),
-    ]),
+/** @type {(value: Fraction | null) => string[]} */
+const exactAndDecimal = (value) =>
+  value ? [exactText(value), neverZero(value).replace(/<.*/, "0.000000")] : ["", ""];
+
+/**
+ * A spreadsheet keeps 15 digits of a number, so the combinations are also given as text.
+ * @type {(priced: Priced, assumed: string) => string}
+ */
+export function asCsv(priced, assumed) {
+  const total = totalRow(priced);
+  const rows = [...rowsOf(priced, Infinity), total].map(({ pays: [pay], ways, ...row }) => [
+    ...[priced.bet.name, row.label].map(csvText),
+    pay ? exactText(pay) : "",
+    ways ?? "",
+    ...[row.chance, row.contribution].flatMap(exactAndDecimal),
     csvText(assumed),
+    pay ? sixPlaces(pay) : "",
+    ways === null ? "" : `${ways} of ${total.ways}`,
+    exactText(priced.edge),
+    percentage(priced.edge).replace("%", ""),
   ]);
-  return [heading, ...rows.map((row) => row.join(","))].join("\n") + "\n";
+  return [CSV_COLUMNS, ...rows].map((row) => `${row.join(",")}\n`).join("");
 }
 
 /** @type {(text: string) => string} */
 const markdownText = (text) => text.replace(/[\\`*_[\]|~$<>&#]/g, "\\$&");
 
-/** @type {(bet: Priced, assumed: string) => string} */
-export function asMarkdown(bet, assumed) {
+/** @type {(priced: Priced, assumed: string) => string} */
+export function asMarkdown(priced, assumed) {
   const sides = HEADINGS.map((_, column) => (column ? "---:" : ":---"));
-  const rows = [HEADINGS, sides, ...returnRows(bet).map((row) => row.map(markdownText))];
+  const rows = [HEADINGS, sides, ...returnRows(priced).map((row) => row.map(markdownText))];
   const table = rows.map((row) => `| ${row.join(" | ")} |`).join("\n");
-  return `## Return table: ${markdownText(bet.name)}\n\n${table}\n\n${markdownText(assumed)}\n`;
+  const notes = [...returnNotes(priced), assumed].map(markdownText).join(" ");
+  return `## Return table: ${markdownText(priced.bet.name)}\n\n${table}\n\n${notes}\n`;
 }

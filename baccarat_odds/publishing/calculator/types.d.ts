@@ -1,38 +1,69 @@
 /** What export.py writes into the page. */
 interface Exported {
   start: Record<string, string>;
-  draws: string;
-  /** For each game, what it has in place of a commission, if anything. */
-  games: Record<string, string>;
-  ranks: { symbol: string; name: string }[];
-  suits: string[];
+  ranks: { symbol: string; name: string; points: number }[];
+  suits: { symbol: string; name: string }[];
   rankWords: Record<string, number>;
   suitWords: Record<string, number>;
+  natural: number;
   limits: { coup: number; cards: number; decks: number };
+  packing: { leading: string; last: string; roles: number };
+  games: Record<string, Game>;
   bets: Bet[];
-  families: Family[];
-  /** Its family, and then a coefficient for each term; -n stands for n zeros. */
-  polynomials: number[][];
+  /** Packed terms, packed coefficients, and each `Meaning` as JSON. */
+  texts: string[];
+}
+
+type Side = "player" | "banker";
+
+interface Drawing {
+  player_draws: number[];
+  banker_draws: Record<string, number[]>;
+}
+
+interface Game {
+  drawing: Drawing;
+  /** A hand's first card and its points, if that is printed on the table. */
+  printed: Partial<Record<Side, [string, number]>>;
+  /** Its usual decks, where they are not those of the standard game. */
+  decks: string | null;
+  fee: string;
+  /** How it is dealt, and what each main bet pays, in words. */
+  draws: string;
+  pays: Record<string, string>;
+  /** The settings that apply to it, each with the bet whose first pay that decides. */
+  settable: Record<string, string>;
+  /** The main bets come first. */
+  bets: number[];
+  leftOut: [name: string, reason: string][];
 }
 
 interface Bet {
   name: string;
-  main: boolean;
-  games: string[];
-  /** Of each line, and last of the loss. */
-  labels: string[];
-  pays: string[];
-  /** The setting that decides the first line's pay. */
-  houseRule: "commission" | "tie" | null;
-  polynomials: number[];
+  needsSuits: boolean;
+  /** Whether a random draw bears on its pay. */
+  lucky: boolean;
+  /** The loss is last. A pay that varies is null. */
+  lines: [label: string, pay: string | null, forOne: boolean][];
+  /** Each case's shares add up to this. */
+  draws: string;
+  /** What the cards can decide: a line, and its pays as "pay:share pay:share". The loss is first. */
+  cases: [line: number, shares: string][];
+  /** Each is a polynomial, by its three texts, which moves sequences from one case to another. */
+  transfers: [source: number, to: number, terms: number, coefficients: number, meaning: number][];
 }
 
-interface Family {
-  kindOfRank: number[];
-  degree: number;
-  /** Each term's cards, as hexadecimal kinds, with like kinds together. */
-  terms: string;
+/** What the codes in some terms stand for. See polynomials.py. */
+interface Meaning {
+  /** The ranks of kind 10, kind 11 and so on. */
+  tens: number[][];
+  /** Every choice of suits for role 1, role 2 and so on. */
+  suits: number[][][];
+  twins: boolean;
 }
+
+/** A float or, where that could lose a digit, a BigInt. The same arithmetic serves both. */
+type Whole = number;
 
 /** A numerator, and a denominator above zero. */
 type Fraction = [bigint, bigint];
@@ -40,31 +71,74 @@ type Fraction = [bigint, bigint];
 interface Card {
   rank: number;
   suit: number | null;
+  /** It left the shoe, and went to no hand. */
+  isBurnt: boolean;
 }
 
-/** It is never changed, so that undo can keep old ones. */
+/** It is never changed in place. */
 interface State {
   /** Infinity deals with replacement. With null, `stock` is a shoe of the user's own. */
   decks: number | null;
-  /** By rank, before any card is removed. */
+  /** By card or by rank, before any card is taken out. */
   stock: number[];
-  removed: Card[];
+  /** In the order in which they left the shoe. */
+  cards: Card[];
   game: string;
   commission: Fraction;
   tie: Fraction;
 }
 
+/** What outlasts a reload, beside the address. */
+interface Remembered {
+  address: string;
+  changes: [string, string][];
+  undone: [string, boolean][];
+  watched: string[];
+}
+
+type Held = { points: number } & ({ card: Card; place: number } | { printed: string });
+
+interface Coup {
+  number: number;
+  player: Held[];
+  banker: Held[];
+  /** Only removed, since the coup before it ended. */
+  burnt: Held[];
+  next: Side | null;
+}
+
+/** A pay, and its chance times the bet's `outOf`. */
+interface Paid {
+  pay: Fraction;
+  weight: bigint;
+}
+
 interface Line {
   label: string;
-  pays: Fraction;
-  ways: bigint;
+  forOne: boolean;
+  /** From the lowest. */
+  pays: Paid[];
 }
 
 interface Priced {
-  name: string;
-  /** The loss is last. */
+  bet: Bet;
   lines: Line[];
-  sequences: bigint;
-  wins: bigint;
+  draws: bigint;
+  /** The sequences of cards, times `draws`. */
+  outOf: bigint;
+  fee: Fraction;
+  /** The expected result of a stake of 1, once any fee is paid. */
+  net: Fraction;
   edge: Fraction;
+  winChance: Fraction;
+}
+
+/** Of a return table. */
+interface Row {
+  label: string;
+  pays: Fraction[];
+  forOne?: boolean;
+  ways: bigint | null;
+  chance: Fraction | null;
+  contribution: Fraction;
 }
