@@ -34,7 +34,7 @@ def on_all_cores(
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     with one_matrix_thread(), ThreadPoolExecutor(cores) as pool:
         try:
-            for result in pool.map(work, tasks):
+            for result in map(work, tasks) if cores == 1 else pool.map(work, tasks):
                 take(result)
         finally:
             pool.shutdown(cancel_futures=True)  # after Ctrl-C, begin nothing more
