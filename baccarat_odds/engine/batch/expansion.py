@@ -20,8 +20,8 @@ from ..exact.weights import highest_first, numbered
 class Expansion:
     """A list of terms. Each takes a column of cards, and gives its event in so many orders.
 
-    Cards are indexes into `kinds(level)`, highest first. The last event is left out, since it is
-    what the others leave.
+    Cards are indexes into `kinds(level)`, highest first. Until the terms are `padded`, NO_CARD
+    stands for any card at all.
     """
 
     level: Detail
@@ -39,6 +39,16 @@ class Expansion:
         orders = self.orders * weights[self.event]
         return _collected(replace(self, events=1, event=0 * self.event, orders=orders))
 
+    def padded(self) -> "Expansion":
+        """With each kind in turn in the place of NO_CARD."""
+        if not (self.cards == NO_CARD).any():
+            return self
+        return _collected(_each_in_turn(self, NO_CARD, list(range(self.level))))
+
+    def chosen(self, places: Ints) -> "Expansion":
+        cards, event, orders = self.cards[:, places], self.event[places], self.orders[places]
+        return replace(self, cards=cards, event=event, orders=orders)
+
 
 def detail_read(reading: Reading) -> Detail:
     return Detail.CARD if reading.suits else Detail.RANK if reading.ranks else Detail.POINTS
@@ -51,20 +61,25 @@ def can_expand(reading: Reading) -> bool:
 
 @lru_cache(maxsize=8)
 def expansion(reading: Reading, drawing: Drawing) -> Expansion:
-    """Of a reading that runs from 0 to its bound."""
+    """Padded, and without the reading's last value, since that is what the others leave."""
+    return as_dealt(reading, drawing, reading.bound).padded()
+
+
+@lru_cache(maxsize=8)
+def as_dealt(reading: Reading, drawing: Drawing, events: int) -> Expansion:
+    """Not padded, for the first so many values of a reading that runs from 0 to its bound."""
     if seats_read(reading) <= set(STARTS):
-        return _collected(_of_first_cards(reading, drawing))
+        return _collected(_of_first_cards(reading, drawing, events))
     walked, level = polynomial(reading, reading.bound + 1, drawing), detail_read(reading)
-    cards, kept = walked.cards[:, walked.term], walked.event < reading.bound
-    terms = Expansion(level, reading.bound, cards, walked.event, walked.coefficient)
-    terms = _chosen(terms, np.flatnonzero(kept))
-    if level == Detail.POINTS:
-        return _collected(_each_in_turn(terms, NO_CARD, list(range(level))))
-    terms = _each_in_turn(_each_in_turn(terms, TEN, list(TEN_RANKS)), NO_CARD, list(Rank))
-    return _collected(replace(terms, cards=terms.cards - np.int8(Rank.ACE)))
+    terms = Expansion(level, events, walked.cards[:, walked.term], walked.event, walked.coefficient)
+    terms = terms.chosen(np.flatnonzero(walked.event < events))
+    if level == Detail.RANK:
+        terms = _each_in_turn(terms, TEN, list(TEN_RANKS))
+        terms.cards[terms.cards != NO_CARD] -= np.int8(Rank.ACE)
+    return _collected(terms)
 
 
-def _of_first_cards(reading: Reading, drawing: Drawing) -> Expansion:
+def _of_first_cards(reading: Reading, drawing: Drawing, events: int) -> Expansion:
     """No rule bears on the first four cards, so only the seats that are read need be filled."""
     check_known(reading, drawing)
     printed, level = printed_seats(drawing), detail_read(reading)
@@ -76,14 +91,9 @@ def _of_first_cards(reading: Reading, drawing: Drawing) -> Expansion:
         cards[seat], suits[seat] = ranks[row], row // len(Rank)
     for seat, card in printed.items():
         cards[seat], suits[seat] = card.rank or TEN, card.suit or 0
-    events = evaluate(reading, cards, suits)
-    kept = np.flatnonzero(events < reading.bound)
-    return Expansion(level, reading.bound, hands[:, kept], events[kept], np.ones(len(kept), int))
-
-
-def _chosen(terms: Expansion, places: Ints) -> Expansion:
-    cards, event, orders = terms.cards[:, places], terms.event[places], terms.orders[places]
-    return replace(terms, cards=cards, event=event, orders=orders)
+    values = evaluate(reading, cards, suits)
+    kept = np.flatnonzero(values < events)
+    return Expansion(level, events, hands[:, kept], values[kept], np.ones(len(kept), int))
 
 
 def _each_in_turn(terms: Expansion, unknown: int, choices: list[int]) -> Expansion:
@@ -91,18 +101,17 @@ def _each_in_turn(terms: Expansion, unknown: int, choices: list[int]) -> Expansi
     for row in range(terms.degree):
         is_unknown = terms.cards[row] == unknown
         copies = np.where(is_unknown, len(choices), 1)
-        terms = _chosen(terms, np.repeat(np.arange(len(copies)), copies))
+        terms = terms.chosen(np.repeat(np.arange(len(copies)), copies))
         terms.cards[row, terms.cards[row] == unknown] = np.tile(choices, is_unknown.sum())
     return terms
 
 
 def _collected(terms: Expansion) -> Expansion:
-    """With like terms added up, and those of no weight dropped."""
-    terms = _chosen(terms, np.flatnonzero(terms.orders))
+    """With like terms added up, and those that come to nothing dropped."""
     if not len(terms.orders):
         return terms
     terms = replace(terms, cards=highest_first(terms.cards))
     examples, numbers = numbered([*terms.cards, terms.event])
     orders = np.zeros(len(examples), terms.orders.dtype)
     np.add.at(orders, numbers, terms.orders)
-    return replace(_chosen(terms, examples), orders=orders)
+    return replace(terms.chosen(examples), orders=orders).chosen(np.flatnonzero(orders))
