@@ -32,7 +32,7 @@ class KernelHook(BuildHookInterface):
         kernel = Extension(
             "_kernel",
             [str(FOLDER / "_kernel.c")],
-            extra_compile_args=["-O3", "-ffp-contract=fast"],
+            extra_compile_args=["-O3", "-fno-fast-math", "-ffp-contract=fast"],
             py_limited_api=True,
             optional=True,
         )

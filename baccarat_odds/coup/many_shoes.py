@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..engine.arrays import Counts, Ways
-from ..engine.batch.expansion import can_expand, expansion
+from ..engine.batch.expansion import can_expand
+from ..engine.batch.kernels import extent, sizes_of_shoes
 from ..engine.batch.paths import chosen_path
-from ..engine.batch.weighing import Batch, sizes_of_shoes
+from ..engine.batch.weighing import Batch
 from ..model.bets.bet import Bet, line_met
 from ..model.bets.catalogue import WINNER, BetLike, find_bet
 from ..model.cards import MOST_CARDS
@@ -71,7 +72,7 @@ def batch_for(bet: Bet, drawing: Drawing) -> Batch:
 
 @lru_cache(maxsize=16)
 def batch_of(reading: Reading, drawing: Drawing) -> Batch:
-    return Batch(expansion(reading, drawing), chosen_path())
+    return Batch(reading, drawing, chosen_path())
 
 
 def _ways(batch: Batch, given: ArrayLike) -> Ways:
@@ -93,9 +94,10 @@ def _ways(batch: Batch, given: ArrayLike) -> Ways:
             "with such a row for each shoe."
         )
     if counts.ndim == 1:
-        size = _largest(counts[None], None)
+        size = _largest(counts[None], batch.path, None)
         return batch.one(_merged(counts.astype(np.int64), batch.level), size)
-    sizes = (_largest(counts[row : row + _ROWS], row) for row in range(0, len(counts), _ROWS))
+    rows = range(0, len(counts), _ROWS)
+    sizes = (_largest(counts[row : row + _ROWS], batch.path, row) for row in rows)
     largest = max(sizes, default=MOST_CARDS)
     return batch.many(_merged(counts, batch.level), largest)
 
@@ -108,8 +110,12 @@ def _merged(counts: Counts, level: Detail) -> Counts:
     return np.asarray(counts.astype(np.int32) @ np.eye(level, dtype=np.int32)[places])
 
 
-def _largest(counts: Any, first_row: int | None) -> int:
+def _largest(counts: Any, path: str, first_row: int | None) -> int:
     """The size of the largest shoe, once all are known to be shoes."""
+    if counts.dtype.kind in "iu" and (ends := extent(counts, path)):
+        smallest, largest = ends
+        if smallest >= MOST_CARDS and largest <= MAX_CARDS:
+            return largest
     try:
         if counts.dtype.kind not in "iufO":
             raise TypeError
@@ -118,7 +124,7 @@ def _largest(counts: Any, first_row: int | None) -> int:
             bad = counts % 1 != 0
     except (TypeError, ArithmeticError):
         raise InputError("The counts are not all numbers. Give whole numbers of cards.") from None
-    sizes = None if bad.any() else sizes_of_shoes(counts.astype(np.int64, copy=False))
+    sizes = None if bad.any() else sizes_of_shoes(counts)
     row = 0
     try:
         if sizes is None:

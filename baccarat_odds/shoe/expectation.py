@@ -7,9 +7,10 @@ import numpy as np
 
 from ..coup.many_shoes import batch_of
 from ..engine.arrays import Floats, Ints
-from ..engine.batch.expansion import expansion
+from ..engine.batch.expansion import as_dealt, expansion
 from ..engine.batch.paths import chosen_path
-from ..engine.batch.weighing import Batch
+from ..engine.batch.shortening import shorter
+from ..engine.batch.weighing import Sums
 from ..model.bets.bet import Bet, line_met, line_pays
 from ..model.cards import MOST_CARDS
 from ..model.drawing import Drawing
@@ -32,13 +33,17 @@ class Expectation:
         self._scale = math.lcm(*(result.denominator for result in results))
         self._pays = np.array([int(result * self._scale) for result in results], object)
         above_worst = np.array([float(result - self._worst) for result in results[:-1]])
-        self._batch = Batch(self._terms.weighted(above_worst), chosen_path())
-        relative_doubt = 2 * (self._batch.relative_error + len(self._pays) / 2**53)
+        dealt = as_dealt(self._reading, drawing, self._reading.bound)
+        terms = shorter(dealt.weighted(above_worst), self._terms.weighted(above_worst))
+        self._sums = Sums(terms, chosen_path())
+        # That of the gain, of the sequences, and of merging the lines, with room to spare.
+        relative_doubt = 4 * (self._sums.relative_error + len(self._pays) / 2**53)
         self._doubt = relative_doubt * abs(float(self._worst))
 
     def __call__(self, counts: Ints) -> Floats:
         """Floats with the exact sign: where that is in doubt, whole numbers settle it."""
-        returns: Floats = self._batch.roughly(counts)[:, 0] + float(self._worst)
+        gain, sequences = self._sums.roughly(counts)
+        returns: Floats = gain / sequences + float(self._worst)
         unsure = np.flatnonzero(np.abs(returns) <= self._doubt)
         if len(unsure):
             ways = batch_of(self._reading, self._drawing).some(counts[unsure]).astype(object)

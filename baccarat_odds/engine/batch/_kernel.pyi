@@ -1,18 +1,17 @@
-from ..arrays import Counts, Floats, Ints, Ways
+from ..arrays import Counts, Floats, Ints
 
-MOST_ROWS: int
-
-def paths() -> list[str]: ...
+def paths() -> dict[str, int]: ...
 def load(
+    path: str,
     kinds: int,
-    degree: int,
     outputs: int,
-    modular: bool,
-    steps: Ints,
+    slots: int,
     strips: Ints,
+    steps: Ints,
     rows: Ints,
     columns: Ints,
     coefficients: Floats,
     /,
 ) -> object: ...
-def weigh(plan: object, path: str, counts: Counts, results: Ways, /) -> None: ...
+def extent(counts: Counts, /) -> tuple[int, int] | None: ...
+def weigh(plan: object, modulus: float, counts: Counts, results: Floats, /) -> None: ...

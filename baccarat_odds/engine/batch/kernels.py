@@ -1,78 +1,92 @@
 """Following a plan for many shoes: in the compiled kernel, or else in numpy."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import Counts, Ways
+from ..arrays import Counts, Floats, Ints
 from .paths import NUMPY
-from .plan import Block, KernelPlan
+from .plan import KernelPlan
+from .strips import laid_out
 
-Kernel = Callable[[Counts], Ways]  # from a row of counts for each shoe, to a row of sums for each
+# From a row of counts for each shoe, and a modulus, to a row of sums for each event.
+Kernel = Callable[[Counts, int], Floats]
+NO_MODULUS = 0
 
-_NUMBERS_AT_A_TIME = 500_000  # in numpy, so that they stay in the processor's cache
+_NUMBERS_AT_A_TIME = 100_000  # in numpy, so that they stay in the processor's cache
+_FEWEST_AT_A_TIME = 128  # shoes, or reading a large matrix would take longer than using it
 
 
-def kernel(plan: KernelPlan, number: Any, path: str) -> Kernel:
-    """`number` is float64; or uint32, which wraps around; or object, for Python's integers."""
-    if path == NUMPY or number is object or not plan.blocks:
-        return _in_numpy(plan, number)
+def kernel(plan: KernelPlan, path: str) -> Kernel:
+    return _in_numpy(plan) if path == NUMPY else _compiled(plan, path)
+
+
+def extent(counts: Counts, path: str) -> tuple[int, int] | None:
+    """The sizes of the smallest and largest shoe. None if a count is negative, or past 2^31."""
+    if path != NUMPY:
+        from . import _kernel
+
+        return _kernel.extent(_readable(counts))
+    if counts.min() < 0 or counts.max() >= 2**31:
+        return None
+    sizes = sizes_of_shoes(counts)
+    return int(sizes.min()), int(sizes.max())
+
+
+def sizes_of_shoes(counts: Counts) -> Ints:
+    return np.asarray(np.einsum("sk->s", counts.astype(np.int64, copy=False)))  # quicker than sum
+
+
+def _readable(counts: Counts) -> Counts:
+    """As the compiled kernel takes them. The usual arrays are not copied."""
+    whole = np.int32 if counts.dtype == np.int32 else np.int64
+    return np.array(counts, whole, order="C", copy=None if counts.flags.aligned else True)
+
+
+def _compiled(plan: KernelPlan, path: str) -> Kernel:
     from . import _kernel
 
-    strips = [strip for block in plan.blocks for strip in _strips(block, _kernel.MOST_ROWS)]
-    loaded = _kernel.load(
-        plan.kinds,
-        plan.degree,
-        plan.events,
-        number is np.uint32,
-        np.concatenate(plan.steps).astype(np.int32),
-        np.array([strip.matrix.shape for strip in strips], np.int32),
-        np.concatenate([strip.rows for strip in strips]).astype(np.int32),
-        np.concatenate([strip.columns for strip in strips]).astype(np.int32),
-        np.concatenate([strip.matrix.T.ravel() for strip in strips]).astype(number),
-    )
+    arrays = laid_out(plan, _kernel.paths()[path])
+    loaded = _kernel.load(path, plan.kinds, plan.events, *arrays)
 
-    def compiled(counts: Counts) -> Ways:
-        sums = np.empty((len(counts), plan.events), number)
-        _kernel.weigh(loaded, path, np.ascontiguousarray(counts, np.int32), sums)
+    def compiled(counts: Counts, modulus: int) -> Floats:
+        sums = np.empty((plan.events, len(counts)))
+        _kernel.weigh(loaded, modulus, _readable(counts), sums)
         return sums
 
     return compiled
 
 
-def _strips(block: Block, most_rows: int) -> Iterator[Block]:
-    """The block a few rows at a time, each time without the columns that are all zero."""
-    used = block.matrix != 0
-    order = np.lexsort([*used.T, -used.sum(axis=1)])  # so that rows that are alike stay together
-    for rows in np.array_split(order, -(-len(order) // most_rows)):
-        columns = np.flatnonzero(used[rows].any(axis=0))
-        yield Block(block.rows[rows], block.columns[columns], block.matrix[rows][:, columns])
+def _in_numpy(plan: KernelPlan) -> Kernel:
+    first = plan.first_product
+    size = first + sum(map(len, plan.steps))
+    matrices = [block.matrix.astype(float) for block in plan.blocks]
+    by_event = [np.eye(plan.events)[:, block.rows[:, 1]] for block in plan.blocks]
 
+    def chunk_sums(counts: Counts, modulus: int) -> Floats:
+        def reduced(numbers: Floats) -> Floats:
+            if modulus:
+                numbers -= np.rint(numbers / modulus) * modulus
+            return numbers
 
-def _in_numpy(plan: KernelPlan, number: Any) -> Kernel:
-    factors = plan.kinds * plan.degree
-    size = 1 + factors + sum(map(len, plan.steps))
-    less = np.arange(plan.degree).astype(number)[:, None]
-    matrices = [block.matrix.astype(number) for block in plan.blocks]
-    rows = np.concatenate([np.zeros((0, 2), int), *(block.rows for block in plan.blocks)])
-    events = (np.arange(plan.events)[:, None] == rows[:, 1]).astype(int).astype(number)
+        slots = np.empty((size, len(counts)))
+        slots[0], slots[1 : first - 1], slots[first - 1] = 1, counts.T, sizes_of_shoes(counts)
+        left = slots[:first, None] - np.arange(plan.degree)[:, None]  # by count, and cards taken
+        filled = first
+        for start, count, taken in map(np.transpose, plan.steps):
+            made = slots[filled : filled + len(start)]
+            reduced(np.multiply(slots[start], left[count, taken], made))
+            filled += len(start)
+        sums = np.zeros((plan.events, len(counts)))
+        for block, matrix, events in zip(plan.blocks, matrices, by_event):
+            rows = reduced(matrix @ slots[block.columns])
+            rows *= slots[block.rows[:, 0]]
+            sums += events @ reduced(rows)
+        return reduced(sums)
 
-    def chunk_sums(counts: Counts) -> Ways:
-        slots = np.empty((size, len(counts)), number)
-        slots[0] = 1
-        slots[1 : 1 + factors] = (counts.T.astype(number)[:, None] - less).reshape(factors, -1)
-        filled = 1 + factors
-        for left, right in map(np.transpose, plan.steps):
-            np.multiply(slots[left], slots[right], slots[filled : filled + len(left)])
-            filled += len(left)
-        sums = [matrix @ slots[block.columns] for matrix, block in zip(matrices, plan.blocks)]
-        no_rows = slots[:0]  # for a plan with no blocks
-        terms = np.concatenate([no_rows, *sums]) * slots[rows[:, 0]]
-        return np.asarray(events @ terms).T
-
-    def in_numpy(counts: Counts) -> Ways:
-        chunks = np.array_split(counts, 1 + len(counts) // max(16, _NUMBERS_AT_A_TIME // size))
-        return np.concatenate(list(map(chunk_sums, chunks)))
+    def in_numpy(counts: Counts, modulus: int) -> Floats:
+        at_a_time = max(_FEWEST_AT_A_TIME, _NUMBERS_AT_A_TIME // size)
+        chunks = np.array_split(counts, 1 + len(counts) // at_a_time)
+        return np.hstack([chunk_sums(chunk, modulus) for chunk in chunks])
 
     return in_numpy

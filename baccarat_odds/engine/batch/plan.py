@@ -1,8 +1,9 @@
 """A polynomial as a few small matrices, in the slots that `_kernel.c` describes.
 
 Each term is cut in two between its kinds: at the middle kind if it has cards on both sides of that,
-and else at the middle of the side that has them all, and so on. Terms that are cut alike form a
-matrix, with a row for each smaller half and a column for each larger one.
+and else at the middle of the side that has them all, and so on. A card that may be any card goes
+with the smaller half. Terms whose larger halves are as long, and whose smaller halves are on the
+same side of the middle, form a matrix: a row for each smaller half, and a column for each larger.
 """
 
 from dataclasses import dataclass
@@ -10,9 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...model.seats import NO_CARD
 from ..arrays import Flags, Ints, Kinds, Ways
 from ..exact.weights import numbered
 from .expansion import Expansion
+
+_LEAST_DEGREE_TO_MOVE = 4
 
 
 class Block(NamedTuple):
@@ -26,40 +30,56 @@ class KernelPlan:
     kinds: int
     degree: int
     events: int
-    steps: list[Ints]  # for each degree, pairs of slots to multiply
+    steps: list[
+        Ints
+    ]  # for each degree, rows of a slot, a count's slot, and the cards taken from it
     blocks: list[Block]
 
     @property
-    def roundings(self) -> int:
-        """The most that any term can meet on its way into a float result."""
-        widest = max((len(block.columns) for block in self.blocks), default=0)
-        rows = sum(np.bincount(block.rows[:, 1]).max() for block in self.blocks)
-        return int(self.degree + widest + rows + 4)
+    def first_product(self) -> int:
+        """The slot that the first step fills."""
+        return _first_product(self.kinds)
 
 
 def plan_of(terms: Expansion) -> KernelPlan:
     kinds, degree = int(terms.level), terms.degree
-    if not len(terms.orders):
-        return KernelPlan(kinds, degree, terms.events, [], [])
-    cards = terms.cards.astype(np.int64)
-    cut = _cuts(cards[-1], cards[0], kinds)
-    above = cards >= cut
-    is_small = above == (2 * above.sum(axis=0) <= degree)
-    small, large = (_key(cards, half, kinds) for half in (is_small, ~is_small))
-    keys, steps = _halves(np.union1d(small, large), kinds, degree)
-    first = kinds * degree  # the halves follow the factors, but the empty half is slot 0
-    small, large = (np.searchsorted(keys, half) + first * (half > 0) for half in (small, large))
+    is_large = _larger_half(terms)
+    is_high = np.where(is_large, 0, terms.cards).max(axis=0) >= kinds // 2
+    is_large &= ~_card_to_move(terms, is_large)
+    cards = np.where(terms.cards == NO_CARD, kinds, terms.cards.astype(np.int64))
+    small, large = (_key(cards, half, kinds) for half in (~is_large, is_large))
+    keys, steps = _halves(np.concatenate([small, large]), kinds, degree)
+    small, large = (_slots(half, keys, kinds) for half in (small, large))
 
-    blocks = []
-    _, alike = numbered([cut, above.sum(axis=0)])
+    blocks, pairs = [], np.column_stack([small, terms.event])
+    _, alike = numbered([is_high, is_large.sum(axis=0)])
     for members in np.split(np.argsort(alike), np.cumsum(np.bincount(alike))[:-1]):
         examples, row = numbered([small[members], terms.event[members]])
         columns, column = np.unique(large[members], return_inverse=True)
         matrix = np.zeros((len(examples), len(columns)), terms.orders.dtype)
         matrix[row, column] = terms.orders[members]
-        rows = np.column_stack([small, terms.event])[members[examples]]
-        blocks.append(Block(rows, columns, matrix))
+        blocks.append(Block(pairs[members[examples]], columns, matrix))
     return KernelPlan(kinds, degree, terms.events, steps, blocks)
+
+
+def _larger_half(terms: Expansion) -> Flags:
+    """Which of each term's cards are on the fuller side of its cut."""
+    cards, is_known = terms.cards, terms.cards != NO_CARD
+    lowest = np.where(is_known, cards, cards[0]).min(axis=0)
+    cut = _cuts(lowest, cards[0], int(terms.level))
+    above, below = cards >= cut, is_known & (cards < cut)
+    return np.where(above.sum(axis=0) > below.sum(axis=0), above, below)
+
+
+def _card_to_move(terms: Expansion, is_large: Flags) -> Flags:
+    """Halves that lack only one card of a term are many, and each is little used. So they give the
+    other half a card, if they have one that is alone of its kind.
+    """
+    cards = terms.cards
+    lopsided = is_large.sum(axis=0) == terms.degree - 1
+    alone = (cards[:, None] == cards).sum(axis=0, dtype=np.int8) == 1
+    movable = is_large & alone & lopsided & (terms.degree >= _LEAST_DEGREE_TO_MOVE)
+    return np.asarray(movable & (movable.cumsum(axis=0) == 1))
 
 
 def _cuts(lowest: Ints, highest: Ints, kinds: int) -> Ints:
@@ -73,22 +93,34 @@ def _cuts(lowest: Ints, highest: Ints, kinds: int) -> Ints:
 
 
 def _key(cards: Kinds, chosen: Flags, kinds: int) -> Ints:
-    """Some of each term's cards as a number, with a digit from 1 for each."""
+    """Some of each term's cards as a number, with a digit from 1 for each. Any card is highest."""
     key = np.zeros(cards.shape[1], np.int64)
     for row, is_chosen in zip(cards, chosen):
-        key = np.where(is_chosen, key * (kinds + 1) + row + 1, key)
+        key = np.where(is_chosen, key * (kinds + 2) + row + 1, key)
     return key
 
 
 def _halves(wanted: Ints, kinds: int, degree: int) -> tuple[Ints, list[Ints]]:
-    """All the halves to be made, in order from the empty one, and the steps that make them.
+    """All the halves to be made, in order from the shortest, and the steps that make them.
 
-    Each is a half with one card fewer, times the count of its last card's kind that is left.
+    Each is a half with one card fewer, times the count of its last card's kind that is left. The
+    cards that may be any are dealt after all others, so the first is taken as the term's last.
     """
-    base = kinds + 1
-    keys = np.unique([wanted // base**fewer for fewer in range(degree + 1)])
-    shorter, last = np.divmod(keys[1:], base)
+    base = kinds + 2
+    wanted = np.unique(wanted)
+    keys = np.unique([wanted // base**fewer for fewer in range(degree)])
+    keys = keys[keys > kinds]  # the others are counts already
+    shorter, last = np.divmod(keys, base)
     taken = sum(shorter // base**place % base == last for place in range(degree))
-    shorter = np.searchsorted(keys, shorter) + kinds * degree * (shorter > 0)
-    steps = np.column_stack([shorter, 1 + (last - 1) * degree + taken])
-    return keys, np.split(steps, np.searchsorted(keys[1:], base ** np.arange(1, degree)))
+    taken = np.where(last == kinds + 1, degree - 1 - taken, taken)
+    steps = np.column_stack([_slots(shorter, keys, kinds), last, taken])
+    return keys, np.split(steps, np.searchsorted(keys, base ** np.arange(1, degree)))
+
+
+def _slots(halves: Ints, keys: Ints, kinds: int) -> Ints:
+    """The key of no card, or of one, is its slot. The halves that are made follow the counts."""
+    return np.where(halves <= kinds, halves, _first_product(kinds) + np.searchsorted(keys, halves))
+
+
+def _first_product(kinds: int) -> int:
+    return kinds + 2

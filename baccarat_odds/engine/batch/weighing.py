@@ -1,94 +1,121 @@
-"""One polynomial on very many shoes.
+"""One polynomial on very many shoes, exactly, though the kernels work in floats.
 
-Every partial sum counts some of a shoe's sequences, so it is a whole number no larger than their
-total. Floats are therefore exact while that total is below 2^53. Past that, they are still within
-a known error. While that is below 2^30, the same sums modulo 2^32 say which whole number is meant.
-Larger shoes use Python's integers.
+Floats are exact while a shoe's sequences are fewer than 2^53. Past that their error is bounded, and
+the same sums modulo a few numbers say which whole number is meant. docs/method.md has the proof.
 """
 
 import math
-from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from ...model.cards import MOST_CARDS
-from ..arrays import Counts, Floats, Ints, Ways
+from ...model.drawing import Drawing
+from ...model.readings import Reading
+from ..arrays import Counts, Floats, Ints, Ways, remainder
 from ..cores import on_all_cores
 from ..exact.weights import integer_type
 from .expansion import Expansion
-from .kernels import kernel
+from .kernels import NO_MODULUS, kernel, sizes_of_shoes
 from .plan import plan_of
+from .shortening import each_event, with_total
 
 _SLAB = 1 << 13  # shoes in one thread's task
-_MODULUS = 2**32
+_MODULI = (2**26, 2**26 - 1, 2**26 - 3, 2**26 - 5)  # no two have a common factor
+
+
+class Sums:
+    """The values of a polynomial's events, and last the number of all sequences of as many cards.
+
+    Each has a row, and each shoe a column.
+    """
+
+    def __init__(self, terms: Expansion, path: str) -> None:
+        terms = with_total(terms)
+        # A term is rounded in its coefficient, for each card, and as each other term joins it.
+        roundings = terms.degree + int(np.bincount(terms.event).max())
+        self.relative_error = 1.01 * roundings / 2**53
+        self._degree, self._kernel = terms.degree, kernel(plan_of(terms), path)
+
+    def roughly(self, counts: Counts) -> Floats:
+        """Each is off by at most `relative_error` times the sum of its terms, signs aside."""
+        return self._kernel(counts, NO_MODULUS)
+
+    def exactly(self, counts: Counts, largest: int) -> Ways:
+        """No shoe has more than `largest` cards."""
+        most = math.perm(largest, self._degree)
+        rough = self.roughly(counts)
+        if most < 2**53:
+            return rough.astype(np.int64)
+        moduli = self.moduli(most)
+        # The lowest digits of each sum, in the moduli as bases. They leave a number so much smaller
+        # that its error is below a half.
+        digits: list[Ints] = []
+        for modulus in moduli:
+            digit: Ints = self._kernel(counts, modulus).astype(np.int64)
+            for lower, base in zip(digits, moduli):
+                digit = remainder((digit - lower) * pow(base, -1, modulus), modulus)
+            digits.append(digit)
+            rough = (rough - digit) / modulus
+        sums: Ways = np.rint(rough).astype(np.int64).astype(integer_type(most))
+        for digit, base in reversed(list(zip(digits, moduli))):
+            sums = sums * base + digit
+        return sums
+
+    def moduli(self, sequences: int) -> tuple[int, ...]:
+        """Enough to make the floats' error less than an eighth of their product.
+
+        That leaves room for the two roundings that each adds in `exactly`.
+        """
+        choices = (_MODULI[: last + 1] for last in range(len(_MODULI)))
+        needed = 8 * self.relative_error * sequences
+        return next(moduli for moduli in choices if math.prod(moduli) > needed)
 
 
 class Batch:
-    """The ways of a polynomial's events, for shoes given as a count for each kind."""
+    """The ways of each value of a reading, for shoes given as a count for each kind."""
 
-    def __init__(self, terms: Expansion, path: str) -> None:
-        plan = plan_of(terms)
-        self.level, self.size, self.degree = terms.level, terms.events + 1, terms.degree
-        self.relative_error = 1.01 * plan.roundings / 2**53
-        self._kernel = cache(partial(kernel, plan, path=path))
+    def __init__(self, reading: Reading, drawing: Drawing, path: str) -> None:
+        terms = each_event(reading, drawing)
+        self.level, self.size, self._degree = terms.level, terms.events + 1, terms.degree
+        self.path, self.sums = path, Sums(terms, path)
 
     def one(self, counts: Counts, size: int) -> Ways:
         """The ways for one shoe of `size` cards."""
-        sequences = math.perm(size, MOST_CARDS)
-        padding = math.perm(size - self.degree, MOST_CARDS - self.degree)
-        ways = [int(n) * padding for n in self._sums(counts[None], size)[0].tolist()]
-        return np.array([*ways, sequences - sum(ways)], integer_type(sequences))
+        sums = self.sums.exactly(counts[None], size)[:, 0].tolist()
+        padding = math.perm(size - self._degree, MOST_CARDS - self._degree)
+        return np.array([ways * padding for ways in self._events(sums)], _type_for(size))
 
     def many(self, counts: Counts, largest: int) -> Ways:
         """The ways for each row of counts, on all cores. No shoe has more than `largest` cards."""
-        ways = np.empty((len(counts), self.size), integer_type(math.perm(largest, MOST_CARDS)))
+        ways = np.empty((len(counts), self.size), _type_for(largest))
 
         def fill(start: int) -> None:
-            ways[start : start + _SLAB] = self.some(counts[start : start + _SLAB])
+            slab = slice(start, start + _SLAB)
+            self._fill(ways[slab], counts[slab], largest)
 
         on_all_cores(fill, range(0, len(counts), _SLAB))
         return ways
 
     def some(self, counts: Counts) -> Ways:
         """As `many`, on this thread."""
-        counts = counts.astype(np.int32)
-        sizes = sizes_of_shoes(counts)
-        largest = int(sizes.max())
-        whole = integer_type(math.perm(largest, MOST_CARDS))
-        ways = np.empty((self.size, len(counts)), whole)
-        sums = self._sums(counts, largest).T
-        ways[:-1] = sums.astype(np.int64) if sums.dtype == np.float64 else sums
-        ways[-1] = falling(sizes.astype(whole), self.degree) - ways[:-1].sum(axis=0)
-        if self.degree < MOST_CARDS:
-            ways *= falling(sizes.astype(whole) - self.degree, MOST_CARDS - self.degree)
-        return ways.T
+        largest = int(sizes_of_shoes(counts).max())
+        ways = np.empty((len(counts), self.size), _type_for(largest))
+        self._fill(ways, counts, largest)
+        return ways
 
-    def roughly(self, counts: Counts) -> Floats:
-        """The chances of all but the last event, each within `relative_error` of itself."""
-        sequences = falling(sizes_of_shoes(counts).astype(float), self.degree)
-        return np.asarray(self._kernel(np.float64)(counts) / sequences[:, None])
+    def _fill(self, ways: Ways, counts: Counts, largest: int) -> None:
+        for event, row in enumerate(self._events(self.sums.exactly(counts, largest))):
+            ways[:, event] = row
+        if self._degree < MOST_CARDS:
+            sizes = sizes_of_shoes(counts).astype(ways.dtype)
+            ways *= math.prod(sizes[:, None] - dealt for dealt in range(self._degree, MOST_CARDS))
 
-    def _sums(self, counts: Counts, largest: int) -> Ways:
-        """Exact, for all but the last event, and not padded to six cards."""
-        most = math.perm(largest, self.degree)
-        if most < 2**53:
-            return self._kernel(np.float64)(counts)
-        if most * self.relative_error >= _MODULUS / 4:
-            return self._kernel(object)(counts)
-        rough, remainders = self._kernel(np.float64)(counts), self._kernel(np.uint32)(counts)
-        wraps = np.rint((rough - remainders) / _MODULUS).astype(np.int64)
-        whole: Any = integer_type(most)
-        return np.asarray(wraps.astype(whole) * _MODULUS + remainders.astype(whole))
+    def _events(self, sums: Any) -> list[Any]:
+        """Each event's ways, from the sums for one shoe or from rows of them."""
+        *events, total = sums
+        return [*events, total - sum(events)]
 
 
-def sizes_of_shoes(counts: Counts) -> Ints:
-    return np.asarray(np.einsum("sk->s", counts))  # quicker than sum, on short rows
-
-
-def falling(numbers: Ways, factors: int) -> Ways:
-    """n (n - 1) ... to so many factors."""
-    product = numbers.copy()
-    for less in range(1, factors):
-        product *= numbers - less
-    return product
+def _type_for(largest: int) -> Any:
+    return integer_type(math.perm(largest, MOST_CARDS))
