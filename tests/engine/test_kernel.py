@@ -100,6 +100,10 @@ def shoes_at_limits(name):
     return found
 
 
+def test_the_limits_are_those_that_the_method_gives():
+    assert limits("winner") == [458, 1450, 1747, 35172, MAX_CARDS]
+
+
 @each_path
 @pytest.mark.parametrize("name", ["winner", "some ranks", "three suits"])
 def test_both_sides_of_each_limit(path, name):
@@ -115,8 +119,8 @@ def test_both_sides_of_each_limit(path, name):
 def test_the_floats_keep_within_their_bound(path):
     sums = batch_of("winner", path).sums
     for size, shoes, expected in shoes_at_limits("winner"):
-        for rough, (banker, player, _) in zip(sums.roughly(shoes).T.tolist(), expected):
-            exact = banker, player, math.perm(size, 6)
+        for rough, (banker, player, tie) in zip(sums.roughly(shoes).T.tolist(), expected):
+            exact = banker - player, tie, math.perm(size, 6)
             errors = [abs(int(found) - wanted) for found, wanted in zip(rough, exact)]
             assert max(errors) <= (sums.relative_error * exact[-1] if size > 458 else 0)
 

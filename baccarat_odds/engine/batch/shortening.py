@@ -8,12 +8,27 @@ import numpy as np
 from ...model.drawing import Drawing
 from ...model.readings import Reading
 from ...model.seats import NO_CARD
+from ...model.shoe import Detail
 from .expansion import Expansion, as_dealt, expansion
 
 
 def each_event(reading: Reading, drawing: Drawing) -> Expansion:
     """All but the last."""
     return shorter(as_dealt(reading, drawing, reading.bound), expansion(reading, drawing))
+
+
+def lead_and_tie(reading: Reading, drawing: Drawing) -> Expansion | None:
+    """Of three events, the first less the second, and the third, if that takes fewer terms.
+
+    Where the first two are wins for either hand, most of their terms cancel.
+    """
+    plain = each_event(reading, drawing)
+    if plain.events != 2 or plain.level != Detail.POINTS:
+        return None
+    all_three = as_dealt(reading, drawing, 3)
+    both = _joined([all_three.weighted(np.array(weights)) for weights in ((1, -1, 0), (0, 0, 1))])
+    both = shorter(both, both.padded())
+    return both if len(both.orders) < len(plain.orders) else None
 
 
 def shorter(one: Expansion, other: Expansion) -> Expansion:

@@ -18,7 +18,7 @@ from ..exact.weights import integer_type
 from .expansion import Expansion
 from .kernels import NO_MODULUS, kernel, sizes_of_shoes
 from .plan import plan_of
-from .shortening import each_event, with_total
+from .shortening import each_event, lead_and_tie, with_total
 
 _SLAB = 1 << 13  # shoes in one thread's task
 _MODULI = (2**26, 2**26 - 1, 2**26 - 3, 2**26 - 5)  # no two have a common factor
@@ -76,9 +76,10 @@ class Batch:
     """The ways of each value of a reading, for shoes given as a count for each kind."""
 
     def __init__(self, reading: Reading, drawing: Drawing, path: str) -> None:
-        terms = each_event(reading, drawing)
+        shortcut = lead_and_tie(reading, drawing)
+        terms = shortcut or each_event(reading, drawing)
         self.level, self.size, self._degree = terms.level, terms.events + 1, terms.degree
-        self.path, self.sums = path, Sums(terms, path)
+        self.path, self.sums, self._by_lead = path, Sums(terms, path), bool(shortcut)
 
     def one(self, counts: Counts, size: int) -> Ways:
         """The ways for one shoe of `size` cards."""
@@ -113,8 +114,13 @@ class Batch:
 
     def _events(self, sums: Any) -> list[Any]:
         """Each event's ways, from the sums for one shoe or from rows of them."""
-        *events, total = sums
-        return [*events, total - sum(events)]
+        if not self._by_lead:
+            *events, total = sums
+            return [*events, total - sum(events)]
+        lead, tie, total = sums
+        decided = total - tie
+        second = (decided >> 1) - (lead >> 1)  # both are odd or both even, and this cannot overflow
+        return [decided - second, second, tie]
 
 
 def _type_for(largest: int) -> Any:
