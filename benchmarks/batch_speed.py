@@ -3,23 +3,27 @@
 import os
 import subprocess
 import tempfile
+import time
+import timeit
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 import numpy as np
 from timing import COMMAND, Row, process, seconds, within
 
 from baccarat_odds import Rules, outcome_ways
-from baccarat_odds.engine.batch.expansion import expansion
-from baccarat_odds.engine.batch.paths import chosen_path, paths
-from baccarat_odds.engine.batch.weighing import Batch
+from baccarat_odds.coup.many_shoes import batch_of
+from baccarat_odds.engine.batch.paths import VARIABLE, chosen_path, paths
+from baccarat_odds.engine.batch.shortening import lead_and_tie
 from baccarat_odds.model.bets.bet import line_met
 from baccarat_odds.model.bets.catalogue import WINNER
 
+IN_C = "Direct method in C"
 BATCH = f"`outcome_ways`, a batch, {chosen_path()} kernel"
-TARGETS = {"avx512": 200, "avx2": 120}
+TARGETS = {"avx512": 400, "avx2": 280}
 COUNT = [*COMMAND, "count", "--shoes", 100_000]
 COUPS_PER_SHOE = 80.87
 BANKER_DRAWS = [range(10)] * 3 + [{*range(8), 9}, range(2, 8), range(4, 8), range(6, 8), ()]
@@ -75,33 +79,52 @@ def one_core():
         os.sched_setaffinity(0, cores)
 
 
+def rate(function, shoes):
+    """Shoes a second, timed as the C program times itself: the best of three, in processor time."""
+    runs = timeit.repeat(lambda: function(shoes), timer=time.process_time, repeat=3, number=1)
+    return len(shoes) / min(runs)
+
+
+def rate_on(path, shoes):
+    batch_of.cache_clear()
+    with patch.dict(os.environ, {VARIABLE: path}):
+        found = rate(outcome_ways, shoes)
+    batch_of.cache_clear()
+    return found
+
+
+def counting():
+    return process(*COUNT, "dragon-7").seconds
+
+
 def rivals(shoes, in_c):
     """For each row of the table: a function that measures its rate, and its target in times C."""
-    lists, terms = shoes[:5_000].tolist(), expansion(line_met(WINNER), Rules().drawing)
+    lists = shoes[:5_000].tolist()
 
-    def rate(function, rows):
-        return lambda: len(rows) / seconds(lambda: function(rows))
-
-    def counting():
-        return COUPS_PER_SHOE * 100_000 / process(*COUNT, "dragon-7").seconds
+    def singly(function, rows):
+        return partial(rate, lambda rows: [*map(function, rows)], rows)
 
     found = {
-        "Direct method in C": (lambda: float(in_c(lists)[2]), None),
-        "Direct method in plain Python": (
-            rate(lambda r: [*map(plain_python, r)], lists[:20]),
-            None,
-        ),
-        "`outcome_ways`, a shoe at a time": (rate(lambda r: [*map(outcome_ways, r)], lists), 4),
-        BATCH: (rate(outcome_ways, shoes), TARGETS.get(chosen_path())),
+        "Direct method in plain Python": (singly(plain_python, lists[:10]), None),
+        "`outcome_ways`, a shoe at a time": (singly(outcome_ways, lists), 4),
+        IN_C: (lambda: float(in_c(lists)[2]), None),
+        BATCH: (partial(rate, outcome_ways, shoes), TARGETS.get(chosen_path())),
     }
-    for decks, rows, target in ((20, 200_000, 40), (80, 50_000, None), (200, 500, None)):
-        large = shoes[:rows] // 8 + np.array([16] + [4] * 9) * (decks - 1)
-        found[f"The same, {decks} decks"] = rate(outcome_ways, large), target
-    for path in paths()[1:]:
-        slower = partial(Batch(terms, path).many, largest=416)
-        found[f"Eight decks, {path} kernel"] = rate(slower, shoes[:100_000]), TARGETS.get(path)
-    found["`count dragon-7`, 100,000 shoes, whole process, in coups"] = counting, 100
-    return found
+    for path in paths()[paths().index(chosen_path()) + 1 :]:
+        rows = shoes if path in TARGETS else shoes[:100_000]
+        found[f"The same, {path} kernel"] = partial(rate_on, path, rows), TARGETS.get(path)
+    for decks, target in ((20, 40), (80, None), (200, 10), (10_000, None)):
+        large = shoes[:100_000] // 8 + np.array([16] + [4] * 9) * (decks - 1)
+        what = f"{decks:,} decks, {chosen_path()} kernel"
+        found[what] = partial(rate, outcome_ways, large), target
+    in_coups = "`count dragon-7`, 100,000 shoes, whole process, in coups"
+    return found | {in_coups: (lambda: COUPS_PER_SHOE * 100_000 / counting(), 100)}
+
+
+def gain_from_all_cores(seconds_taken):
+    with one_core():
+        alone = seconds_taken()
+    return alone / seconds_taken()
 
 
 def measure():
@@ -121,27 +144,28 @@ def measure():
             assert list(map(int, in_c([counts])[:2])) == ours[:2]
             assert plain_python(counts) == outcome_ways(counts).tolist() == ours
 
-        cases, rounds, peaks, gains = rivals(shoes, in_c), [], [], []
-        for _ in range(5):
-            with one_core():
-                rounds.append({what: rate() for what, (rate, _) in cases.items()})
+        cases, rounds, peaks = rivals(shoes, in_c), [], []
+        with one_core():
+            for _ in range(5):
+                rounds.append({what: measured() for what, (measured, _) in cases.items()})
                 peaks.append(float(subprocess.check_output(peak)))
-            gains.append([cases[what][0]() / rounds[-1][what] for what in (BATCH, [*cases][-1])])
     rates = {what: median(each[what] for each in rounds) for what in cases}
     for what, (_, target) in cases.items():
-        times = rates[what] / rates["Direct method in C"]
+        times = median(each[what] / each[IN_C] for each in rounds)
         measured = f"{float(f'{rates[what]:.3g}'):,.0f} a second, {times:.3g} x C"
         yield Row(what, measured, f"{target} x C" if target else "", times >= (target or 0))
     cores = len(os.sched_getaffinity(0))
-    for what, gain in zip(("The batch", "`count`"), map(median, zip(*gains))):
+    batch = partial(seconds, lambda: outcome_ways(shoes))
+    for what, timed in (("The batch", batch), ("`count`", counting)):
+        gain = median(gain_from_all_cores(timed) for _ in range(5))
         yield Row(
             f"{what} on {cores} cores", f"{gain:.2f} x one", "1.6 x", gain >= 1.6 or cores < 2
         )
-    terms = len(expansion(line_met(WINNER), Rules().drawing).orders)
+    terms = len(lead_and_tie(line_met(WINNER), Rules().drawing).orders)
     share = (
         f"{terms * rates[BATCH] / median(peaks):.0%} of {median(peaks) / 1e9:.1f} billion a second"
     )
-    yield Row(f"The batch's {terms:,} multiply-adds, against the core's peak", share)
+    yield Row(f"The batch's {terms:,} terms, against the core's peak of multiply-adds", share)
     with one_core():
         for bet, limit in (("player-pair", 20), ("lucky-match", 60)):
             yield within(f"`count {bet}`, 100,000 shoes", process(*COUNT, bet), limit, 500)
