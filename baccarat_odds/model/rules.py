@@ -23,6 +23,7 @@ from .games.files import (
     USUAL,
     built_in,
     built_in_name,
+    built_in_names,
     is_file_name,
     read_game,
     with_rules,
@@ -123,9 +124,10 @@ def rules_or_default(rules: RulesLike) -> Rules:
 
 def rules_path(rules: object) -> str:
     if not (isinstance(rules, str | PathLike) and is_file_name(rules)):
+        game = rules if isinstance(rules, str) and rules in built_in_names() else "ez"
         raise InputError(
             f"The rules must be a Rules or the path of a rules file, not {quoted(rules)}. "
-            'Try game="ez", commission="4%" or rules="house.toml".'
+            f'Try game="{game}", commission="4%" or rules="house.toml".'
         )
     return str(rules)
 

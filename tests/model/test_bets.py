@@ -190,6 +190,7 @@ def test_a_comparison_with_a_missing_card_is_false():
         ("margin = 1", "Compare with ==", "="),
         ("9 ** 9 ** 9 > 1", "not in the language", "9 ** 9 ** 9"),
         ("open('x', 'w')", "Unknown name 'open'", "open"),
+        ("player natural", "Use a dot", "n"),
         ("player_total > 5", "Did you mean 'player.total'", "player_total"),
         ("player.__class__", "Unknown name", "__class__"),
     ],

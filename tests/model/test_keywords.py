@@ -156,3 +156,8 @@ def test_tab_completion_offers_the_keywords():
     with provisionalcompleter():
         offered = IPCompleter(namespace={"odds": bo.odds}).completions("odds(com", 8)
         assert "commission=" in [completion.text for completion in offered]
+
+
+def test_a_game_given_as_the_rules_is_told_its_keyword():
+    with pytest.raises(InputError, match='Try game="no-commission"'):
+        bo.odds(rules="no-commission")

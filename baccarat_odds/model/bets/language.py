@@ -49,6 +49,7 @@ OPERATORS: dict[type, Arithmetic] = {
     ast.Mult: "*",
 }
 _SLIPS = {
+    r"\b(player|banker) +(?!and\b|or\b)[a-z]": "Use a dot, as in player.natural.",
     r"[^=!<>]=[^=]": "Compare with ==, not =.",
     r"\d(:| to | for )\d": "In an expression, a pay of 8:1 is just 8.",
     r"\bif\b(?!.*\belse\b)": "An `if` needs an `else`.",
