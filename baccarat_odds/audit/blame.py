@@ -13,7 +13,7 @@ from .checks import CheckResult
 from .checks.replay import Replay
 from .findings import READING
 from .infer import Draft
-from .infer.leftovers import Unread
+from .infer.leftovers import Unread, leftovers
 from .log import LogPart
 from .read import roles
 from .statistics import Fit
@@ -22,6 +22,7 @@ _SHORT_RULE = 3  # causes
 _CONFIRMS = 0.97  # the share of coups in which two kinds of evidence must agree
 _MOSTLY = 0.8  # the same, for a winner beside totals, where nothing else can bear them out
 _COUP = (*roles.CARDS, *roles.TOTALS, "winner")
+_WELL_KNOWN = ("no-commission",)  # every wrong win is just the stake, which no misreading gives
 _OF_MONEY = "payouts"
 
 
@@ -39,7 +40,7 @@ def without_guesswork(
             ]
         guessed = _guessed(draft, roles.MONEY)
         money = [r for r in results if isinstance(r, CheckResult) and r.name == _OF_MONEY]
-        if guessed and money and money[0].findings and not _pays_are_steady(money[0]):
+        if guessed and money and money[0].findings and not _money_is_borne_out(draft, money[0]):
             question = _question(draft, guessed, money, "some bets are paid wrongly")
             asked = CheckResult.not_run(_OF_MONEY, "the reading of the money is a guess", question)
             results = [asked if result is money[0] else result for result in results]
@@ -79,11 +80,17 @@ def _is_borne_out(part: LogPart, replay: Replay) -> bool:
     return all_legal or (diagnosis.explains_all and diagnosis.causes <= _SHORT_RULE)
 
 
-def _pays_are_steady(money: CheckResult) -> bool:
-    """Whether each wrong pay is one rule, which holds every time."""
-    findings = money.findings
+def _money_is_borne_out(draft: Draft, money: CheckResult) -> bool:
+    """Whether each wrong pay is one rule, which holds every time or is a well-known mistake.
+
+    Where a column was guessed and other money fits no bet, the wrong column may have been taken.
+    """
+    ledgers = {draft.layout.columns[role] for role in draft.layout.of_kind(*roles.LEDGERS)}
+    if ledgers <= draft.guessed and any(draft.profiles[e.name].numbers for e in leftovers(draft)):
+        return False
+    findings = [f for f in money.findings if f.cause not in _WELL_KNOWN]
     vague = [f for f in findings if f.steady is False or f.cause == "wrong-payout"]
-    return not vague and any(finding.steady for finding in findings)
+    return not findings or (not vague and any(finding.steady for finding in findings))
 
 
 def _question(

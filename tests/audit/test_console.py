@@ -5,6 +5,7 @@ import random
 import consoles
 import pytest
 from conftest import CASES, LOGS
+from log_layouts import COUPS
 
 from baccarat_odds import InputError, validate
 
@@ -147,3 +148,38 @@ def test_a_faulty_game_is_not_blamed_for_being_stopped_before_a_draw(write):
     text = plain_game("draws").text()
     stopped = validate(write(text + "Player: Kh 2c (total 2)\nBanker: Qd 3s (total 3)\n"))
     assert stopped.findings == validate(write(text)).findings
+
+
+def test_two_prompts_in_the_same_words_are_the_bet_and_its_stake():
+    result = plain_game("money", bets="Your bet: {b}\nYour bet: {m}").judged()
+    assert [finding.cause for finding in result.findings] == ["no-commission"]
+
+
+def test_a_result_may_name_the_loser(write):
+    says = {"Banker wins!": "You lose.", "Player wins!": "You win.", "Player": "You"}
+    text = plain_game("draws").text().partition("\n")[2]
+    for usual, own in (says | {"Banker": "Opponent"}).items():
+        text = text.replace(usual, own)
+    result = validate(write(text))
+    assert result.verdict == "inconsistent"
+    assert {check.name: check.detail for check in result.checks}["winner"] == "220 coups"
+
+
+def test_lists_that_are_no_hands_hold_up_nothing(write):
+    rng, deck = random.Random(0), [rank + suit for rank in "A23456789JQK" for suit in "cdhs"]
+    text = plain_game(spell=lambda card: card.rank).text()
+    gaps = [f"Gaps: {rng.sample(range(40), rng.randint(2, 5))}" for _ in range(6)]
+    for gap in gaps:
+        text = text.replace("Tie!\n", f"Tie! \n{gap}\n", 1)
+    assert validate(write(text)).coups == 220 and validate(write(text))
+    assert validate(write(f"{deck}\n{plain_game().text()}")).coups == 220
+
+
+def test_a_guess_at_the_money_blames_nobody_while_other_money_is_unread(write):
+    lines, purse, rng = [], 500, random.Random(0)
+    for coup in COUPS:
+        purse += rng.randint(2, 9) * {"banker": 1, "player": -1, "tie": 0}[coup.w]
+        odds = {"banker": 30, "player": -10, "tie": 0}[coup.w]
+        lines.append(f"banker,10,{coup.w},{odds},{purse}\n")
+    result = validate(write("bet,stake,winner,xq,zq\n" + "".join(lines)))
+    assert result.verdict == "inconclusive" and not result.findings

@@ -31,7 +31,7 @@ _NUMBER = re.compile(rf"[+-]?{_DIGITS}")
 _MONEY = re.compile(
     rf"[$€£¥₩₽] ?[+-]?{_DIGITS}|{_DIGITS} ?(?:[$€£¥₩₽元円원]|(?:chips|dollars|coins|credits)\b)"
     r"|(?<![a-z])(?:balances?|bankroll|profit|payout|winnings|wallet|money|cash|funds|chips|saldo"
-    r"|solde|you (?:have )?(?:won|win|lost|lose)|余额|餘額|所持金|баланс)"
+    r"|solde|fichas|earnings|you (?:have )?(?:won|win|lost|lose)|余额|餘額|所持金|баланс)"
     rf"[a-z _]{{0,12}}\W{{0,5}}{_DIGITS}"
 )
 _STAKE = re.compile(r"(?:bet|stake|wager)[^\d.!]{0,30}\d[\d.,]*")  # which alone shows no result

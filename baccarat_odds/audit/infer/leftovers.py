@@ -115,9 +115,8 @@ def _as_moving(draft: Draft, profile: Profile) -> tuple[str, str] | None:
         return None
     if draft.layout.of_kind(*roles.LEDGERS) and _per_unit(draft, profile):
         return None  # the bets are settled, and this only follows from them
-    bets = next(
-        (draft.winners(p) for p in draft.profiles.values() if p.winners and p.name.has("bet")), 0
-    )
+    named = (draft.winners(p) for p in draft.profiles.values() if p.winners and p.name.has("bet"))
+    bets = evidence.extras.get("bet", next(named, 0))
     cases = bets * len(WINNERS) + evidence.best_winner
     values = profile.amounts
     for moves in (values, np.diff(values, prepend=np.nan), np.diff(values, append=np.nan)):

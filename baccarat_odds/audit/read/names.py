@@ -26,20 +26,22 @@ _MEANINGS = {
     "coup": "coup round game deal 局",
     "coups": "coups rounds games hands trials simulations iterations",
     "id": "id no nr num number index idx n seq code",
-    "bet": "bet bets wager wagers side on pick choice chosen selection guess position",
+    "bet": "bet bets wager wagers side on pick choice chosen selection guess position "
+    "apuesta aposta 下注",
     "stake": "stake staked wagered betted",
     "amount": "amount amt size units",
     "payout": "payout payouts paid pay profit net pnl return returned winnings gain payoff "
-    "delta loss",
+    "delta loss earnings",
     "commission": "commission vig",
     "count": "count counts frequency freq times observed occurrences",
     "share": "share percent percentage pct rate ratio probability prob proportion fraction",
     "start": "initial start starting opening init two original",
     "history": "history road sequence recent pattern window",
     "balance": "balance bankroll running cumulative cum wallet chips funds "
-    "money cash capital purse",
+    "money cash capital purse saldo solde fichas 余额 餘額 所持金",
     "final": "final",
-    "filler": "after of the s is by has played simulated data you your new current now have",
+    "filler": "after of the s is by has played simulated data you your new current now have "
+    "this so far",
     # A column with one of these words is about something else.
     "other": "prev previous last prior lag next predicted prediction streak pair pairs natural "
     "naturals suit suits color colour expected theoretical theory exact edge ev name seat "

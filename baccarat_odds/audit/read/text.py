@@ -14,6 +14,7 @@ MAX_LINE = 10_000_000  # characters
 _MOST_LINES = 200_000  # in a piece, since each takes memory however short it is
 PIECE = 1 << 22  # characters read at a time
 SAMPLE_LINES = 2_000
+_START = 100_000  # characters, by which JSON is told from other text
 
 JSON_START = re.compile(r"""\s*(\{\s*["'}]|\[\s*([\[\]{"']|-?\d+\s*,|null))""")
 
@@ -120,7 +121,15 @@ def text_of(source: Source, encoding: str, only_sample: bool) -> Iterator[str]:
 
 
 def starts_as_json(source: Source) -> bool:
-    return bool(JSON_START.match(tidied(next(raw_pieces(source, "", 1_000), ""))))
+    """A program may print one list, such as its deck, and then go on in words."""
+    if "is JSON" not in source.memo:
+        first, *rest = tidied(next(raw_pieces(source, "", _START), "")).strip().split("\n")
+        in_words = sum(not re.search(r"[\[{]", line) for line in rest) > max(len(rest) / 2, 20)
+        is_alone = in_words and bool(JSON_START.match(first)) and first.rstrip()[-1] in "]}"
+        source.memo["is JSON"] = (
+            bool(JSON_START.match("".join([first, *rest[:20]]))) and not is_alone
+        )
+    return bool(source.memo["is JSON"])
 
 
 def plain_encoding(source: Source) -> str | None:

@@ -13,6 +13,7 @@ from .slots import (
     FEW,
     Hearing,
     SlotOf,
+    are_figures,
     is_followed_by_a_number,
     is_of_a_bet,
     is_shown_again,
@@ -30,6 +31,8 @@ class Columns:
         coups: int,
     ) -> None:
         self._values, self._hearings, self._coups = values, hearings, coups
+        sides = (at for at in values if at.place in at.sentence.sides)
+        self._of_bets = {column_for(*at) for at in sides if is_of_a_bet(at)}
 
     def uses(self, in_play: Collection[Sentence]) -> Iterator[tuple[SlotOf, Use]]:
         for at, values in self._values.items():
@@ -59,6 +62,8 @@ class Columns:
     def _use_for(self, at: SlotOf, values: Counter[str]) -> Use | None:
         sentence, place = at
         slot, column = sentence.slots[place], column_for(sentence, place)
+        if slot.kind == "n" and column in self._of_bets:  # both prompts may say "bet"
+            column += " amount"
         hearings = self._hearings[sentence]
         coups = len({id(coup) for coup, _ in hearings})
         once = coups >= SURE * len(hearings)
@@ -67,7 +72,7 @@ class Columns:
         if slot.kind == "cards":
             shown_again = share_of(hearings, at, is_shown_again) >= SURE
             unplayed = shown_again or len(values) < FEW or cells.NOT_PLAYED.search(sentence.words)
-            return None if unplayed else Use("column", column)
+            return None if unplayed or are_figures(values) else Use("column", column)
         if is_followed_by_a_number(SlotOf(sentence, place - 1)) and not slot.name.is_money:
             name = read_name(f"{sentence.slots[place - 1].label} {slot.label}")
             counts = not all(re.fullmatch(r"\d", text) for text in values) or name.has(

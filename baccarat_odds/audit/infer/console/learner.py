@@ -39,6 +39,7 @@ from .slots import (
     is_of_a_bet,
     is_shown_again,
     is_the_total,
+    names_a_loser,
     names_a_result,
     names_a_total,
     points_in,
@@ -302,10 +303,11 @@ class _Learner:
         for sentence, hearings in self._hearings.items():
             hearings = [each for each in hearings if implied[id(each.coup)]]
             truth = [implied[id(coup)] for coup, _ in hearings]
-            for place in (sentence.sides or [len(sentence.slots)]) if hearings else ():
+            sides = () if names_a_loser(sentence) else sentence.sides
+            for place in (sides or [len(sentence.slots)]) if hearings else ():
                 at, usual = SlotOf(sentence, place), Counter(truth).most_common(1)[0][0]
                 named = self._uses.pop(at, None)
-                value = "" if sentence.sides else named.value if named else usual
+                value = "" if sides else named.value if named else usual
                 told = [
                     value or heard.said.filling[place].replace("T", "tie") for _, heard in hearings
                 ]
@@ -314,16 +316,14 @@ class _Learner:
                     right / len(told),
                     right / max(1, sum(wins[w] for w in set(told))),
                 )
-                enough = AGREES if sentence.sides else 1
+                enough = AGREES if sides else 1
                 if named or (
-                    precision >= enough
-                    and recall >= AGREES
-                    and right >= (2 if sentence.sides else FEW)
+                    precision >= enough and recall >= AGREES and right >= (2 if sides else FEW)
                 ):
                     coups = {id(coup) for coup, _ in hearings}
-                    rank = precision >= AGREES, bool(sentence.sides), bool(named), len(coups)
+                    rank = precision >= AGREES, bool(sides), bool(named), len(coups)
                     rated.append((rank, at, value, coups))
-                elif sentence.sides and not is_of_a_bet(at):
+                elif sides and not is_of_a_bet(at):
                     last_resorts.append((at, {id(coup) for coup, _ in hearings}))
         covered: set[int] = set()
         for _, at, value, coups in sorted(rated, key=lambda entry: entry[0], reverse=True):

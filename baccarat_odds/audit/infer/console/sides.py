@@ -12,7 +12,7 @@ from ...read.console.words import Mark, Vocabulary
 
 # These name a side only in a log that has no better word for it.
 _MAKESHIFTS = {
-    "banker": ["bank", "dealer", "computer", "house", "cpu"],
+    "banker": ["bank", "dealer", "computer", "house", "cpu", "opponent"],
     "player": ["you", "your", "user"],
 }
 _OFTEN = 0.2  # as a share of the commonest word for a side

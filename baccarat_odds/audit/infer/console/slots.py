@@ -87,15 +87,17 @@ def holds_cards(at: SlotOf, values: Counter[str], *, bare: bool) -> bool:
     is_a_deck = sum(each.kind == "cards" for each in at.sentence.slots) > MOST_CARDS
     if is_a_deck or (len(values) == 1 and values.total() >= FEW):
         return False
+    if max(len(text.split()) for text in values) > MOST_CARDS:
+        return False
     if slot.kind == "cards" and not all(card.lstrip("+-").isdigit() for card in cards):
-        return max(len(text.split()) for text in values) <= MOST_CARDS
+        return True
     name = read_name(f"player {slot.label}")
     if slot.kind == "cards":
         numbers = [int(card) for card in cards if len(card) < 3]
         of_a_side = not name.has("win", "result", "total") or name.has("card", "hand")
         return (
             of_a_side
-            and len(numbers) == len(cards)
+            and not are_figures(values)
             and len(set(numbers)) >= min(VARIED, len(cards) / 2)
         )
     if not bare or any(points_in(card) < 0 for card in cards):
@@ -103,6 +105,19 @@ def holds_cards(at: SlotOf, values: Counter[str], *, bare: bool) -> bool:
     has_faces = any(card.isalpha() for card in cards)
     named = (name.has("card") or name.number == 3) and not name.has("total", "other", "coup")
     return has_faces or (named and len(values) >= min(VARIED, values.total()))
+
+
+def are_figures(values: Counter[str]) -> bool:
+    """Whether these are lists of plain numbers, some of which are too high for a rank."""
+    words = [word.lstrip("+-") for text in values for word in text.split()]
+    return all(map(str.isdecimal, words)) and any(
+        len(w) > 2 or int(w) > Rank.KING + 1 for w in words
+    )
+
+
+def names_a_loser(sentence: Sentence) -> bool:
+    """As "You lose" does, where you are one of the sides."""
+    return len(sentence.slots) == len(sentence.sides) == 1 and sentence.slots[0].name.only("lose")
 
 
 def names_a_total(at: SlotOf, values: Counter[str]) -> bool:
