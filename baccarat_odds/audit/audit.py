@@ -16,6 +16,7 @@ from ..model.seats import NO_CARD, THIRDS
 from ..support.errors import InputError
 from .blame import without_guesswork
 from .checks import Check, CheckResult, Setting, checks
+from .checks.payouts import Payouts
 from .checks.replay import Replay
 from .diagnosis.conduct import Conduct
 from .diagnosis.worth import chances
@@ -126,7 +127,9 @@ class Audit:
 
     def judged(self, alpha: float) -> "Judgement":
         results = [result for check in self._checks for result in check.results()]
-        return Judgement(without_guesswork(results, self.parts, self.check(Replay)), alpha)
+        return Judgement(
+            without_guesswork(results, self.parts, self.check(Replay), self.check(Payouts)), alpha
+        )
 
 
 class Judgement:

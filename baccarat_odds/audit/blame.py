@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from ..support.errors import argument, listed, quoted
 from .checks import CheckResult
+from .checks.payouts import Payouts
 from .checks.replay import Replay
 from .findings import READING
 from .infer import Draft
@@ -27,7 +28,7 @@ _OF_MONEY = "payouts"
 
 
 def without_guesswork(
-    results: Sequence[CheckResult | Fit], parts: Sequence[LogPart], replay: Replay
+    results: Sequence[CheckResult | Fit], parts: Sequence[LogPart], replay: Replay, payouts: Payouts
 ) -> list[CheckResult | Fit]:
     """The results, with a question in place of any finding that rests on a guess."""
     for part in parts:
@@ -40,7 +41,8 @@ def without_guesswork(
             ]
         guessed = _guessed(draft, roles.MONEY)
         money = [r for r in results if isinstance(r, CheckResult) and r.name == _OF_MONEY]
-        if guessed and money and money[0].findings and not _money_is_borne_out(draft, money[0]):
+        is_at_fault = guessed and money and money[0].findings
+        if is_at_fault and not (payouts.losses_fit and _money_is_borne_out(draft, money[0])):
             question = _question(draft, guessed, money, "some bets are paid wrongly")
             asked = CheckResult.not_run(_OF_MONEY, "the reading of the money is a guess", question)
             results = [asked if result is money[0] else result for result in results]

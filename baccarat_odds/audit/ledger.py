@@ -211,6 +211,12 @@ class Ledger:
     def jumps(self) -> int:
         return sum(record.jumps for record in self._records.values() if not _is_faulty(record))
 
+    @property
+    def takes_lost_stakes(self) -> bool:
+        """Whether lost bets are mostly shown rightly, as they are under nearly any real fault."""
+        lost = [r for case, r in self._records.items() if all(self._pay(*bet) < 0 for bet in case)]
+        return 2 * sum(record.wrong for record in lost) <= sum(record.seen for record in lost)
+
     def _faulty(self) -> dict[Case, _History]:
         return {case: record for case, record in self._records.items() if _is_faulty(record)}
 

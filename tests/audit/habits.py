@@ -281,6 +281,8 @@ def spoilt_and_passed(seed, folder):
     heading, share = log.rng.choice(log.evidence), log.rng.choice([0.05, 0.3, 0.7])
     spoilt = log.rng.choice(["", "#?"])
     cells = log.columns[heading]
+    if len(set(cells)) == 1 and log.naming != "words":
+        return None  # nothing shows a steady figure to be the stake
     log.columns[heading] = [spoilt if log.rng.random() < share else str(cell) for cell in cells]
     if run(log.write(folder))[0] not in (1, 2, 3):
         return f"{spoilt!r} in {share:.0%} of {heading} ({cells[:3]}) of {log}"

@@ -12,6 +12,7 @@ from baccarat_odds import InputError, validate
 SPOILS = {
     "blank": lambda text, n: "" if n % 7 == 0 else text,
     "garbled": lambda text, n: "#?" if n % 7 == 0 else text,
+    "mostly blank": lambda text, n: "" if n % 4 else text,
     "changed": lambda text, n: (
         text.translate(str.maketrans("234567", "345672")) if n % 7 == 0 else text
     ),
@@ -33,7 +34,7 @@ def test_a_game_in_any_words_gets_the_right_verdict(seed):
 )
 @pytest.mark.parametrize("kind", ["draws", "totals", "winner", "money"])
 def test_spoilt_evidence_never_passes(seed, kind):
-    ways = list(SPOILS)[: 2 if kind == "winner" else 3]
+    ways = list(SPOILS)[: 3 if kind == "winner" else 4]
     for way in ways if seed >= 100 else [random.Random(f"{seed} {kind}").choice(ways)]:
         game = consoles.Game(seed, spoil=(kind, SPOILS[way]))
         result = game.judged() if game.has(kind) else None
@@ -182,4 +183,10 @@ def test_a_guess_at_the_money_blames_nobody_while_other_money_is_unread(write):
         odds = {"banker": 30, "player": -10, "tie": 0}[coup.w]
         lines.append(f"banker,10,{coup.w},{odds},{purse}\n")
     result = validate(write("bet,stake,winner,xq,zq\n" + "".join(lines)))
+    assert result.verdict == "inconclusive" and not result.findings
+
+
+def test_a_guess_that_gets_even_the_losses_wrong_blames_nobody(write):
+    text = plain_game(bets=consoles.BETS[0], books="won and lost").text()
+    result = validate(write(text.replace("You won", "Payout").replace("You lost", "Payout")))
     assert result.verdict == "inconclusive" and not result.findings

@@ -25,7 +25,7 @@ class Gaps(Check):
         self._has: Counter[tuple[str, int]] = Counter()
         self._lacks: Counter[tuple[str, int]] = Counter()
         self._first: dict[tuple[str, int], int] = {}
-        self._optional: set[str] = set()  # headings that a log may fill in only now and then
+        self._in_sentences: set[str] = set()  # headings, which may leave out one kind of coup
 
     def begin(self, draft: Draft) -> None:
         self._layout = draft.layout
@@ -34,9 +34,9 @@ class Gaps(Check):
         if open_end or UNREADABLE_ROWS in self._layout.ignore:
             return
         rows = rows.where(~rows.again)
-        for role, shown, optional in self._shown(rows):
+        for role, shown in self._shown(rows):
             heading = self._layout.columns[role]
-            self._optional |= {heading} if optional else set()
+            self._in_sentences |= {heading} if self._is_in_sentences(role) else set()
             kinds = self._kinds(rows, role)
             for kind in np.flatnonzero(np.bincount(kinds)).tolist():
                 key, alike = (heading, kind), kinds == kind
@@ -46,19 +46,21 @@ class Gaps(Check):
                 if len(lacking):
                     self._first.setdefault(key, int(lacking[0]))
 
-    def _shown(self, rows: Evidence) -> Iterator[tuple[str, Flags, bool]]:
-        """Each role, the coups that show it, and whether it may be shown only now and then."""
+    def _shown(self, rows: Evidence) -> Iterator[tuple[str, Flags]]:
+        """Each role, and the coups that show it."""
         layout = self._layout
-        in_sentences = layout.format in ("console", "key-value")
         for role, logged in zip(("winner", *roles.TOTALS), (rows.winner, *rows.totals)):
             if layout.has(role):
-                yield role, logged >= 0, in_sentences
+                yield role, logged >= 0
         for role in [role for role in roles.CARDS if layout.has(role)][:1]:
-            yield role, rows.has_cards | rows.overlong, False
+            yield role, rows.has_cards | rows.overlong
+
+    def _is_in_sentences(self, role: str) -> bool:
+        return self._layout.format in ("console", "key-value") and role not in roles.CARDS
 
     def _kinds(self, rows: Evidence, role: str) -> Ints:
         """A program may say nothing of a tie, or give a total only where no card was drawn."""
-        if self._layout.format not in ("console", "key-value") or role in roles.CARDS:
+        if not self._is_in_sentences(role):
             return np.zeros(len(rows), np.int8)
         if role == "winner":
             natural = (np.array(starts_of(rows.cards)) >= NATURAL).any(axis=0)
@@ -70,9 +72,8 @@ class Gaps(Check):
         missing: Counter[str] = Counter()
         first: dict[str, int] = {}
         for (heading, kind), line in self._first.items():
-            lacks = self._lacks[heading, kind]
-            if heading not in self._optional or self._has[heading, kind] > lacks:
-                missing[heading] += lacks
+            if self._has[heading, kind] or heading not in self._in_sentences:
+                missing[heading] += self._lacks[heading, kind]
                 first[heading] = min(line, first.get(heading, line))
         gaps = [
             f"{quoted(heading)} is missing in {plural(count, 'coup')}, "

@@ -113,6 +113,10 @@ class Payouts(Check):
             unread=list(self._unread()),
         )
 
+    @property
+    def losses_fit(self) -> bool:
+        return all(ledger.takes_lost_stakes for ledger in self._ledgers)
+
     def _details(self) -> Iterator[str]:
         yield plural(self.settled, "bet")
         columns = (

@@ -14,7 +14,7 @@ from ...engine.arrays import Floats
 from ...model.cards import FEWEST_CARDS, POINTS, SIDES, WINNERS
 from ...support.errors import argument
 from ..read import cells, roles
-from .draft import SURE, Draft, steadiness
+from .draft import SURE, Draft, agreement, steadiness
 from .money_fit import is_payout, is_stake
 from .profile import Profile
 from .questions import (
@@ -27,6 +27,8 @@ from .remedies import tried_columns
 from .results import counts_a_side, lags, mark_named, may_be_a_net, names_a_total, names_the_winner
 
 _FEWEST_ROWS = 30  # in which a column can be seen to move, or not to
+_SOME = 0.1  # of the rows
+_NUMBERS = re.compile(r"\W*\d\d?(?:[ ,;-]+\d\d?){1,2}\W*")  # two or three
 _BOTH_WAYS = 0.2  # the share of rows in which money goes up, and that in which it goes down
 
 
@@ -50,7 +52,7 @@ def leftovers(draft: Draft) -> Iterator[Unread]:
         _as_totals,
         _as_marks,
         _as_money,
-        _as_garbled_money,
+        _as_garbled,
         _as_stuck,
         _as_moving,
     ]
@@ -80,11 +82,21 @@ def _as_stuck(draft: Draft, profile: Profile) -> tuple[str, str] | None:
     return None if is_a_setting and profile.amounts.any() else ("never changes", "")
 
 
-def _as_garbled_money(draft: Draft, profile: Profile) -> tuple[str, str] | None:
-    name = profile.name
-    named = name.has("payout", "balance") and not name.has("other", "id", "history")
-    if named and profile.varies and not profile.numbers and not (profile.flags or profile.winners):
+def _as_garbled(draft: Draft, profile: Profile) -> tuple[str, str] | None:
+    """Too few of its cells can be read for it to have a role, but those or its name tell."""
+    name, evidence = profile.name, draft.evidence()
+    if not profile.varies or name.has("other", "id", "history"):
+        return None
+    has_amounts = np.isfinite(profile.amounts).mean() > _SOME
+    of_a_stake = name.has("stake", "amount", "bet") and not name.strange and has_amounts
+    is_readable = profile.numbers or profile.flags or profile.winners
+    if (name.has("payout", "balance") or of_a_stake) and not is_readable:
         return "is named for money, and its cells cannot be read as amounts", ""
+    totals = [(draft.totals(profile), implied) for implied in evidence.best_totals]
+    for logged, implied in [(draft.winners(profile), evidence.best_winner), *totals]:
+        enough = (logged >= 0).sum() > max(_FEWEST_ROWS, _SOME * len(logged))
+        if enough and (logged == cells.UNREADABLE).any() and agreement(logged, implied) >= SURE:
+            return "follows the coups, but many of its cells cannot be read", ""
     return None
 
 
@@ -108,27 +120,30 @@ def _lags_as_a_count(draft: Draft, profile: Profile) -> bool:
 
 def _as_moving(draft: Draft, profile: Profile) -> tuple[str, str] | None:
     """Whatever its name, a number that goes up or down as the coup or the bet goes."""
-    if not profile.numbers or profile.name.has("other", "history") or profile.counts_up:
+    is_numeric = np.isfinite(profile.amounts).mean() > _SOME
+    if not is_numeric or profile.name.has("other", "history") or profile.counts_up:
         return None
     evidence = draft.evidence()
     if len(evidence) < _FEWEST_ROWS or profile.name.has("commission"):
         return None
     if draft.layout.of_kind(*roles.LEDGERS) and _per_unit(draft, profile):
         return None  # the bets are settled, and this only follows from them
-    named = (draft.winners(p) for p in draft.profiles.values() if p.winners and p.name.has("bet"))
-    bets = evidence.extras.get("bet", next(named, 0))
+    sides = sorted((p for p in draft.free() if p.winners), key=lambda p: not p.name.has("bet"))
+    bets = evidence.extras.get("bet", draft.winners(sides[0]) if sides else 0)
     cases = bets * len(WINNERS) + evidence.best_winner
     values = profile.amounts
     for moves in (values, np.diff(values, prepend=np.nan), np.diff(values, append=np.nan)):
-        signs = np.sign(moves)
-        both_ways = min((signs > 0).mean(), (signs < 0).mean()) > _BOTH_WAYS
+        signs, known = np.sign(moves), np.isfinite(moves).sum()
+        both_ways = min((signs > 0).sum(), (signs < 0).sum()) > _BOTH_WAYS * max(
+            known, _FEWEST_ROWS
+        )
         if both_ways and steadiness(signs, cases) >= SURE and not _counts_wins_less_losses(moves):
             return "goes up and down with the results, as money does, and fits no bet", ""
     return None
 
 
 def _counts_wins_less_losses(moves: Floats) -> bool:
-    return bool(np.isin(moves, (-1, 0, 1)).mean() >= SURE)
+    return bool(np.isin(moves[np.isfinite(moves)], (-1, 0, 1)).mean() >= SURE)
 
 
 def _as_blank(draft: Draft, profile: Profile) -> tuple[str, str] | None:
@@ -144,52 +159,43 @@ def _as_blank(draft: Draft, profile: Profile) -> tuple[str, str] | None:
 
 
 def _as_cards(draft: Draft, profile: Profile) -> tuple[str, str] | None:
-    name = profile.name
     if profile.heading in draft.sorted_hands:
         what = "holds sorted hands, which do not show the card that was drawn"
         return what, "Log the cards in the order dealt"
-    if name.has("other", "history", "count", "coups") or not profile.varies:
+    if profile.name.has("other", "history", "count", "coups") or not profile.varies:
         return None
-    counter = (
-        name.has("id", "shoe", "total") or name.is_money or profile.never_falls or profile.flags
-    )
-    sizes = profile.numbers and len(profile.values) <= 3
-    by_name = name.has("card") or (
-        name.side in SIDES and (name.has("hand") or name.number is not None)
-    )
-    plain = (
-        name.side
-        or name.number is not None
-        or profile.hands
-        or profile.deals
-        or not profile.numbers
-    )
-    if (
-        profile.surely_cards
-        or (profile.lost_zeros and name.side)
-        or (by_name and plain and not counter and not sizes and not names_a_total(draft, profile))
-    ):
+    if profile.surely_cards or _is_named_for_cards(draft, profile):
         if draft.layout.has_cards:
             return "looks like cards, and they are not those of the coup", ""
         if profile.any_cards:
             return "looks like cards, but the log does not give both hands in full", ""
-        return (
-            "looks like cards in a spelling that is not known",
-            f"Spell them out with {argument('labels')}",
-        )
+        what = "looks like cards in a spelling that is not known"
+        return what, f"Spell them out with {argument('labels')}"
     unnamed = [p for p in draft.free() if _like_numbered_cards(p)]
-    if (
-        profile in unnamed
-        and len(unnamed) >= (FEWEST_CARDS if profile.numbers else 1)
-        and not draft.layout.has_cards
-    ):
-        return (
-            "looks like cards, but no reading of them fits",
-            f"Give their roles with {argument('columns')}",
-        )
+    enough = len(unnamed) >= (FEWEST_CARDS if profile.numbers else 1)
+    if profile in unnamed and enough and not draft.layout.has_cards:
+        what = "looks like cards, but no reading of them fits"
+        return what, f"Give their roles with {argument('columns')}"
     if not profile.numbers and profile.mostly(cells.shows_cards, 0.5):
         return "seems to show cards", f"Read them with {argument('pattern')}"
     return None
+
+
+def _is_named_for_cards(draft: Draft, profile: Profile) -> bool:
+    """A name with "card" or "hand" in it may instead be of a count, a size or a total."""
+    name, of_a_side = profile.name, profile.name.side in SIDES
+    if profile.lost_zeros and name.side:
+        return not name.has("win")
+    has_lists = any(_NUMBERS.fullmatch(text) for text in profile.values)
+    named = name.has("card") or (of_a_side and (name.has("hand") or name.number is not None))
+    named |= of_a_side and name.only(*SIDES) and has_lists
+    plain = name.side or name.number is not None or profile.hands or profile.deals
+    is_a_count = name.has("id", "shoe", "total") or name.is_money or profile.never_falls
+    is_a_size = profile.flags or (profile.numbers and len(profile.values) <= 3)
+    is_a_total = profile.numbers and names_a_total(draft, profile)
+    return bool(named and (plain or not profile.numbers)) and not (
+        is_a_count or is_a_size or is_a_total
+    )
 
 
 def _like_numbered_cards(profile: Profile) -> bool:

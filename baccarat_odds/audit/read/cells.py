@@ -55,8 +55,10 @@ _FATES = {
     **dict.fromkeys(["push", "tie", "draw", "t", "p", "d"], PUSHED),
     **dict.fromkeys(["lose", "loses", "loss", "lost", "l", "false", "no", "0", "-1"], LOST),
 }
+# A comment begins with #, but so do a coup's number and a spreadsheet's error, such as #REF!
 _NOTE = re.compile(
-    r"(?i)\W*(#|//|(sub)?totals?\b|sums?\b|summary|mean\b|average|(new |end of )?shoe\b|shuffl)"
+    r"(?i)\W*(#(?![\d?]|\S*[!?]$)|//|(sub)?totals?\b|sums?\b"
+    r"|summary|mean\b|average|(new |end of )?shoe\b|shuffl)"
     r"|.*[^\W\d] ?(:$|[:=] ?[\d.,%]+$)"
     r"|.*(win (rate|percent)|\d (times|games|hands|rounds|coups)\b)"
 )

@@ -226,7 +226,11 @@ class Decoder:
         for row in np.flatnonzero((notes | ~usable) & ~lost & ~void & ~early).tolist():
             text = " ".join(block.row(row))
             self.skips.remarks.add(int(block.lines[row]), text)
-            odd[row] = lost[row] = not notes[row] and cells.shows_cards(text)
+            is_a_hole = 0 < row < len(block) - 1 and usable[row - 1] and usable[row + 1]
+            is_lost = cells.shows_cards(text) or (
+                is_a_hole and self._lacks_only_its_coup(block, row)
+            )
+            odd[row] = lost[row] = not notes[row] and is_lost
         for reason, rows in {
             "a void coup": void,
             "an earlier stage of the next coup": early,
@@ -254,6 +258,13 @@ class Decoder:
         lone_word = filled[0].isalnum() and filled[0] not in block.columns
         return not lone_word or (len(texts) > 2 and bool(texts[0].strip()))
 
+    def _lacks_only_its_coup(self, block: TextBlock, row: int) -> bool:
+        """Whether a row fills the same other columns as the coup above it, such as its number."""
+        of_a_coup = self.layout.of_kind(*roles.CARDS, *roles.TOTALS, "winner")
+        others = block.columns.keys() - {self.layout.columns[role] for role in of_a_coup}
+        above, own = ({h for h in others if block.columns[h][n].strip()} for n in (row - 1, row))
+        return bool(own) and own == above and not cells.is_note(block.row(row))
+
     def _count_unread(self, block: TextBlock, heading: str, rows: Flags) -> None:
         if rows.any():
             row = int(rows.argmax())
@@ -270,7 +281,11 @@ class Decoder:
                 roads.append(news(self._road, road) if self.layout.snapshots else road)
                 lines.append(line)
                 self._road = road
-            elif sum(map(text.upper().count, "BPT")) * 3 > len(text) or cells.shows_coup(text):
+            elif (
+                (text.strip() and len(block.columns) > 1 and not cells.is_note([text]))
+                or sum(map(text.upper().count, "BPT")) * 3 > len(text)
+                or cells.shows_coup(text)
+            ):
                 self.skips.lose("not a road", line, text)
             else:
                 self.skips.note(line, text, NOTE if text else NO_COUP)
