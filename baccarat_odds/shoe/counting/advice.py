@@ -50,8 +50,7 @@ class Trials:
         values = np.array(tags.by(self._scorer.level), float)
         if not values.any():
             return None
-        largest = math.floor(math.log10(np.abs(values).max()))
-        step = Fraction(10) ** (largest - (largest > 0))
+        step = _trigger_step(np.abs(values).max())
         # Times the shares, these give the running count for each unseen card, in steps.
         weights = (np.append(-values, values @ self._stock) / float(step)).astype(np.float32)
         sums = np.zeros((2, 2 * _TRIGGERS + 1))
@@ -107,6 +106,12 @@ class Trials:
                 for largest in _LARGEST_TAGS:
                     tags = _balanced(means * largest / np.abs(means).max(), cards)
                     yield Tags.of(map(int, tags)).simplest()
+
+
+def _trigger_step(largest_tag: float) -> Fraction:
+    """How far apart the triggers are tried: 1 for tags of 1 to 99, and in proportion for others."""
+    power = math.floor(math.log10(largest_tag))
+    return Fraction(10) ** (power - 1 if largest_tag >= 10 else power)
 
 
 def _balanced(ideal: Floats, cards: Floats) -> Floats:
