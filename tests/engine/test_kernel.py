@@ -125,6 +125,13 @@ def test_the_floats_keep_within_their_bound(path):
             assert max(errors) <= (sums.relative_error * exact[-1] if size > 458 else 0)
 
 
+@each_path
+def test_twice_the_wins_of_one_side_may_be_past_int64(path):
+    counts = [0, 0, 850, 600, *[0] * 6]
+    (ways,) = batch_of("winner", path).many(np.array([counts]), 1450).tolist()
+    assert ways == in_integers("winner", counts) and 2 * ways[1] > 2**63
+
+
 @pytest.mark.parametrize("size", [700, 4000, MAX_CARDS])
 def test_many_shoes_past_the_floats(size):
     shoes = shoes_of(size, 10, 60)
