@@ -129,7 +129,7 @@ class Validation(Verdict):
     def _details(self) -> list[Table]:
         checks = [[check.name, check.status, check.detail] for check in self.checks]
         unseen: list[list[Cell]] = [
-            [f.description, f.coups_needed or "no number"] for f in self.unseen_faults
+            [fault.description, fault.coups_needed or "never shows"] for fault in self.unseen_faults
         ]
         return [
             *listing("Checks", {"check": "Check", "result": "Result", "detail": "Detail"}, checks),
@@ -137,7 +137,8 @@ class Validation(Verdict):
                 "Known faults that this sample could miss",
                 {"known_fault": "Known fault", "coups_needed": "Coups needed"},
                 unseen,
-                "The coups that catch each nine times in ten. Cards catch most far sooner.",
+                "A log of that many coups would show the fault nine times in ten. A log with "
+                "cards shows most faults far sooner.",
             ),
             *map(_account, self._logs),
         ]
