@@ -312,3 +312,22 @@ def test_every_format_says_what_was_played(cli):
 def test_a_ratio_that_rests_on_one_shoe_has_no_error_and_so_is_not_given():
     moments = Moments.of({"bets": np.array([0, 3, 0]), "units": np.array([0, 0.5, 0])})
     assert moments.ratio("units", "bets") is None and moments.ratio("units").standard_error > 0
+
+
+def test_zeros_from_shoes_in_which_no_bet_came_up_are_explained():
+    assert "no bet came up" in " ".join(str(count("tie", decks=1, shoes=20)).split())
+    assert "no bet came up" not in " ".join(str(count("dragon-7", shoes=200)).split())
+
+
+def test_a_printed_card_takes_no_place_in_the_stretches_of_a_shoe():
+    procedure, rules = Procedure(burn="none", cut_card=11), Rules(game="7-up")
+    (dealt,) = deal_shoes(Shoe(1), rules.drawing, procedure, 5, 40)
+    result = count("tie", Shoe(1), rules, procedure, shoes=40, seed=5)
+    edges = {}
+    for row, start in zip(dealt.shoe.tolist(), dealt.start.tolist()):
+        seen = [str(naive.DECK[kind]) for kind in dealt.cards[row, :start]]
+        edge = -odds(Shoe(1).without(seen), "tie", rules)["tie"].house_edge
+        edges.setdefault(start, []).append(float(edge))
+    for row in result.by_depth.rows:
+        there = [e for start in range(row.from_card, row.to_card + 1) for e in edges.get(start, [])]
+        assert row.edge is None or row.edge.mean == pytest.approx(np.mean(there))

@@ -204,7 +204,7 @@ def _by_shoe(
         for name, each in systems.items()
     }
     made |= {_PERFECT: returns > 0} if scorer.expected else {}
-    shoes, size = dealt.cards.shape
+    shoes, size = len(dealt.cards), dealt.cards.shape[1] - len(dealt.printed)
     values: dict[str, Ints | Floats] = {"coups": np.bincount(dealt.shoe)}
     for name, bets in made.items():
         rows = dealt.shoe[bets]

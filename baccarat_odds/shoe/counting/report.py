@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ...display.table import Cell, Estimate, Figure, Label, Table, percent
+from ...support.errors import argument
 from ...support.numbers import plain
 from ..simulation import Simulated, Simulation
 from .tags import Tags
@@ -25,6 +26,9 @@ _PERFECT = "Perfect play bets whenever the exact edge is the bettor's: no count 
 _BY_RESULT = (
     "This bet reads suits beyond the first four cards, so perfect play is not worked out. Each bet "
     "is scored by what was dealt, which is noisier than its expectation."
+)
+_NO_BET = (
+    "A figure of 0 ± 0 means only that no bet came up in these shoes. For a rare one, raise {}."
 )
 
 
@@ -48,6 +52,11 @@ class CountPlay(NamedTuple):
     units_per_shoe: Estimate | None
     units_per_100_coups: Estimate | None
     share_of_perfect_play: Estimate | None
+
+    def _found_no_bet(self) -> bool:
+        """Whether it was ready to bet, and these shoes never called for it."""
+        is_ready = self.tags is None or self.trigger is not None
+        return is_ready and self.bet_frequency is not None and not self.bet_frequency.mean
 
     def _cells(self) -> list[Cell]:
         units = Figure(self.units_per_shoe, 5), Figure(self.units_per_100_coups, 5)
@@ -216,6 +225,8 @@ class Count(Simulated):
     def _notes(self) -> list[str]:
         notes = [f"Your count: {self._own._words(self.by_depth._start)}."] if self._own else []
         notes += [self._warning] if self._warning else []
+        if any(play._found_no_bet() for play in (self._main, self.suggested) if play):
+            notes.append(_NO_BET.format(argument("shoes")))
         if self.perfect is None:
             notes.append(_BY_RESULT)
         else:
