@@ -82,8 +82,11 @@ class Validation(Verdict):
 
     def _headline(self) -> str:
         coups = plural(self.coups, "coup")
-        if self.verdict == "inconsistent":
+        if self.verdict == "inconsistent" and self.illegal_coups:
             return f"Inconsistent: {coups}, {self.illegal_coups:,} illegal"
+        if self.verdict == "inconsistent":
+            failed = dict.fromkeys(finding.check for finding in self.findings)
+            return f"Inconsistent: {coups}, failed on {listed(failed)}"
         if self.verdict == "consistent":
             return f"Consistent: no fault in {coups} ({', '.join(self._rests_on())})"
         if any(check.name == READING for check in self.checks):

@@ -23,6 +23,7 @@ from ..diagnosis.as_dealt import AsDealt
 from ..diagnosis.cells import DrawCell
 from ..findings import Finding, Place
 from ..read.evidence import Evidence
+from ..read.roles import TOTALS
 from ..verdict import Verdict
 from . import answers
 from .answers import DealingFunction, Errors
@@ -38,7 +39,8 @@ class DealerCheck(Verdict):
     """The verdict on a dealer. It has the attributes of a `Verdict` too.
 
     - `sequences`: how many sequences were put to it.
-    - `checked`: what its answers showed, of "draws", "totals", "winner" and "ranks".
+    - `checked`: what its answers showed, of "draws", "totals", "winner" and "ranks". If they
+      gave only one total, "player_total" or "banker_total" stands in place of "totals".
     - `order`: the order in which it deals. Every fair order gives the same game.
     - `wrong_cells`: a `DrawCell` for each cell of the drawing table that it ever played wrongly.
     """
@@ -53,12 +55,14 @@ class DealerCheck(Verdict):
         said = {
             "draws": "the draws",
             "totals": "the totals",
+            "player_total": "Player's total",
+            "banker_total": "Banker's total",
             "winner": "the winner",
             "ranks": "the value of every rank, with each of the 52 cards tried in every seat",
         }
         unshown = {
             "draws": "the draws, which the answers do not show",
-            "totals": "the totals, which the answers do not show",
+            "totals": "the totals, which the answers do not show for both hands",
             "winner": "the winner, which the answers do not show",
             "ranks": f"what ranks are worth (see {argument('cards', 'names')})",
         }
@@ -205,12 +209,16 @@ def judged(
     if answered is None:
         return DealerCheck("inconsistent", tuple(findings), None, (), count, (), assumed)
 
+    has_total = (answered.totals >= 0).any(axis=1)  # for each side
+    has_winner = (answered.winner >= 0).any()
+    has_cards = (answered.has_cards | answered.overlong).any()
+    with_hands = bool(has_cards or not (has_total.any() or has_winner))
     shown = {
-        "totals": bool((answered.totals >= 0).any()),
-        "winner": bool((answered.winner >= 0).any()),
+        "draws": with_hands,
+        **({"totals": True} if has_total.all() else dict(zip(TOTALS, has_total))),
+        "winner": has_winner,
+        "ranks": cases.max() >= len(POINTS),
     }
-    with_hands = bool((answered.has_cards | answered.overlong).any()) or not any(shown.values())
-    shown = {"draws": with_hands, **shown, "ranks": bool(cases.max() >= len(POINTS))}
     judge = Judge(cases, answered, assumed.rules.drawing, with_hands=with_hands)
     findings += judge.findings(place)
     as_dealt = AsDealt.of(judge.diagnosis, assumed) if findings else None
