@@ -16,6 +16,7 @@ from calculator_page import (  # noqa: F401
     edge_on,
     enter,
     figures,
+    follow,
     link_of,
     open_afresh,
     page,
@@ -137,7 +138,11 @@ def test_undo_and_redo_go_a_card_at_a_time_through_reloads(page):
 @pytest.mark.parametrize("is_fresh", [True, False])
 def test_a_link_is_undone_a_card_at_a_time(page, address, is_fresh):
     tap(page, "A")
-    (open_afresh if is_fresh else type(page).goto)(page, f"{address}#decks=6&remove=5,5&deal=K")
+    link = "#decks=6&remove=5,5&deal=K"
+    if is_fresh:
+        open_afresh(page, address + link)
+    else:
+        follow(page, link)
     page.wait_for_selector("#score:has-text('3 cards')")
     last = "#decks=6" if is_fresh else "#decks=8&deal=A"
     expected = ["#decks=6&remove=5,5", "#decks=6&remove=5", "#decks=6", last]
@@ -188,7 +193,8 @@ def test_a_mistyped_card_is_pointed_at_and_the_rest_is_kept(page, wrong, words):
     enter(page, "#decks", "1")
     tap(page, "Kh")
     before, after = "2 3 4 5 6 7 8 9 " * 3, "\nJ Q J Q"
-    enter(page, "#cards", before + wrong + after)
+    page.locator("#cards").evaluate("(box, text) => box.value = text", before + wrong + after)
+    page.press("#cards", "Enter")  # after a paste, in which a line break is no key
     message = page.text_content("#cards-message")
     assert message.startswith(f"Card 25 of 29: 7 8 9 {wrong} J Q J") and words in message
     assert link_of(page) == "#decks=1&deal=Kh"
