@@ -163,7 +163,7 @@ class Validation(Verdict):
             return self._tables()
         notes = [
             *(f"Not checked: {entry.message}" for entry in self.unread),
-            *(self._as_dealt.headline() if self._as_dealt else ()),
+            *(self._as_dealt.headline() + self._as_dealt.caveat() if self._as_dealt else ()),
             *(
                 f"Before you blame the simulator: every coup is legal if {w}."
                 for w in self.other_readings

@@ -21,3 +21,9 @@ def test_a_dealer_who_gives_one_total_is_not_proved_for_both():
 def test_a_failure_with_no_illegal_coup_names_its_check():
     headline = str(validate(LOGS / "summary.txt")).splitlines()[0]
     assert headline == "Inconsistent: 100,000 coups, failed on winners"
+
+
+def test_an_edge_as_dealt_says_how_many_cells_it_assumes():
+    result = validate(LOGS / "points-wrong-draw.csv")
+    unseen = len(result.learned_rules["unseen_cells"])
+    assert unseen and f"no fault in the {unseen} cells" in str(result).split("Findings")[0]

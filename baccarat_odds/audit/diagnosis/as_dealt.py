@@ -10,6 +10,7 @@ from ...display.table import Cell, Table, percent
 from ...model.bets.bet import varies
 from ...model.drawing import drawing_data
 from ...model.rules import Rules, main_bets, rules_data
+from ...support.errors import plural
 from ...support.toml_files import FILE_SCHEMA, toml_text
 from .causes import Diagnosis
 from .cells import LearnedRules
@@ -40,6 +41,14 @@ class AsDealt:
             return []
         dealt, right = (percent(edge).shown() for edge in self.edges["banker"])
         return [f"As dealt, Banker's edge is {dealt}, not {right}."]
+
+    def caveat(self) -> list[str]:
+        """For a log, which may not show every cell."""
+        unseen = len(self.learned.unseen())
+        if not self.edges or not unseen:
+            return []
+        cells = plural(unseen, "cell")
+        return [f"That assumes no fault in the {cells} of the drawing table that went unseen."]
 
     def tables(self, assumptions: str = "") -> list[Table]:
         rows: list[list[Cell]] = [[name, *map(percent, two)] for name, two in self.edges.items()]
