@@ -8,6 +8,7 @@ nothing bears it out, the findings are withdrawn, and the user is asked.
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from ..model.cards import SIDES, WINNERS
 from ..support.errors import argument, listed, quoted
 from .checks import CheckResult
 from .checks.payouts import Payouts
@@ -17,7 +18,8 @@ from .infer import Draft
 from .infer.leftovers import Unread, leftovers
 from .log import LogPart
 from .read import roles
-from .statistics import Fit
+from .read.names import read_name
+from .statistics import Fit, p_value
 
 _SHORT_RULE = 3  # causes
 _CONFIRMS = 0.97  # the share of coups in which two kinds of evidence must agree
@@ -25,6 +27,8 @@ _MOSTLY = 0.8  # the same, for a winner beside totals, where nothing else can be
 _COUP = (*roles.CARDS, *roles.TOTALS, "winner")
 _WELL_KNOWN = ("no-commission",)  # every wrong win is just the stake, which no misreading gives
 _OF_MONEY = "payouts"
+_IN_SENTENCES = ("console", "key-value")
+_OFF = 0.001  # a p-value
 
 
 def without_guesswork(
@@ -33,8 +37,12 @@ def without_guesswork(
     """The results, with a question in place of any finding that rests on a guess."""
     for part in parts:
         draft = part.draft
+        question: Unread | None
         if (guessed := _guessed(draft, _COUP)) and not _is_borne_out(part, replay):
             question = _question(draft, guessed, results, f"{replay.illegal:,} coups are illegal")
+        else:
+            question = _about_lone_winners(part, results)
+        if question:
             return [
                 *map(_withdrawn, results),
                 CheckResult.not_run(READING, "it is a guess", question),
@@ -68,7 +76,8 @@ def _is_borne_out(part: LogPart, replay: Replay) -> bool:
     seen, at_odds, diagnosis = replay.seen, replay.at_odds, replay.diagnosis
     if not seen["draws"]:
         agree = 1 - max(at_odds.values()) / max(seen.values())
-        return agree >= _MOSTLY or (diagnosis.explains_all and diagnosis.causes <= _SHORT_RULE)
+        enough = _CONFIRMS if is_learnt else _MOSTLY
+        return agree >= enough or (diagnosis.explains_all and diagnosis.causes <= _SHORT_RULE)
     shown = {aspect: seen[aspect] / seen["draws"] for aspect in seen if aspect != "draws"}
     lacks_results = 1 - _MOSTLY < shown["winner"] < (1 if replay.has_overlong_hands else _MOSTLY)
     if is_learnt and lacks_results:
@@ -80,6 +89,32 @@ def _is_borne_out(part: LogPart, replay: Replay) -> bool:
         return False
     all_legal = not at_odds["draws"]  # which no misreading of the cards would leave them
     return all_legal or (diagnosis.explains_all and diagnosis.causes <= _SHORT_RULE)
+
+
+def _about_lone_winners(part: LogPart, results: Sequence[CheckResult | Fit]) -> Unread | None:
+    """Winners with no plain name, and no cards or totals, have only their counts to show for them.
+
+    Where those are off, a misreading is likelier than a fault if a side never wins, or if much of
+    the log was not understood.
+    """
+    draft, layout = part.draft, part.draft.layout
+    heading = layout.columns.get("winner", "")
+    name = read_name(heading)
+    is_named = layout.format not in _IN_SENTENCES and name.has("result") and not name.strange
+    is_told = "winner" in draft.given or draft.options.layout
+    if layout.strength != "winners" or not heading or is_named or is_told:
+        return None
+    fits = {fit.test: fit for fit in results if isinstance(fit, Fit)}
+    found = [r for r in results if isinstance(r, CheckResult) and r.findings]
+    found = [result for result in found if result.name != _OF_MONEY]
+    if not found and not any(p is not None and p < _OFF for p in map(p_value, fits.values())):
+        return None
+    counts = dict(zip(WINNERS, fits["winners"].observed.tolist()))
+    mostly_read = part.skips.lost <= (1 - _MOSTLY) * sum(counts.values())
+    if all(counts[side] for side in SIDES) and mostly_read and not any(leftovers(draft)):
+        return None
+    wins = listed(f"{winner.title()} {count:,}" for winner, count in counts.items())
+    return _question(draft, {"winner": heading}, [], f"the results are {wins}")
 
 
 def _money_is_borne_out(draft: Draft, money: CheckResult) -> bool:

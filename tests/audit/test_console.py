@@ -190,3 +190,42 @@ def test_a_guess_that_gets_even_the_losses_wrong_blames_nobody(write):
     text = plain_game(bets=consoles.BETS[0], books="won and lost").text()
     result = validate(write(text.replace("You won", "Payout").replace("You lost", "Payout")))
     assert result.verdict == "inconclusive" and not result.findings
+
+
+def said_in(words):
+    return "".join(words(coup) + "\n" for coup in COUPS)
+
+
+def test_winners_are_not_blamed_where_a_word_for_a_side_was_missed(write):
+    log = write(said_in(lambda coup: f"{coup.w.replace('banker', 'croupier')} wins, seat: 3"))
+    asked = validate(log)
+    assert (asked.verdict, asked.findings) == ("inconclusive", ())
+    assert "the results are Banker 0," in asked.unread[-1].message
+    assert validate(log, columns="winner=1").verdict == "inconsistent"
+
+
+def test_winners_are_not_blamed_beside_hands_that_were_not_understood(write):
+    rng = random.Random(0)
+
+    def told(coup):
+        return f"Player: {rng.sample(range(1, 14), 2)}\n{rng.choice([coup.w, 'tie'])} wins, seat: 3"
+
+    asked = validate(write(said_in(told)))
+    assert (asked.verdict, asked.findings) == ("inconclusive", ())
+
+
+def test_lopsided_winners_are_blamed_where_all_was_understood(write):
+    rng = random.Random(0)
+    log = write(said_in(lambda coup: f"{rng.choice([coup.w, 'tie'])} wins, seat: 3"))
+    assert validate(log).verdict == "inconsistent"
+
+
+def test_learnt_totals_that_often_miss_the_winner_by_no_rule_are_a_question(write):
+    rng = random.Random(0)
+
+    def told(coup):
+        winner = coup.w if rng.random() < 0.8 else rng.choice(["player", "banker"])
+        return f"Player scores {coup.pt}\nBanker scores {coup.bt}\n{winner} wins"
+
+    asked = validate(write(said_in(told)))
+    assert (asked.verdict, asked.findings) == ("inconclusive", ())
