@@ -192,6 +192,12 @@ def test_a_guess_that_gets_even_the_losses_wrong_blames_nobody(write):
     assert result.verdict == "inconclusive" and not result.findings
 
 
+def test_a_balance_in_unknown_words_holds_up_the_pass(write):
+    text = plain_game("money", bets="Panos: {m}").text().replace("Your balance is now $", "Rahat: ")
+    result = validate(write(text))
+    assert result.verdict == "inconclusive" and "as a balance does" in result.unread[0].message
+
+
 def said_in(words):
     return "".join(words(coup) + "\n" for coup in COUPS)
 
@@ -229,3 +235,8 @@ def test_learnt_totals_that_often_miss_the_winner_by_no_rule_are_a_question(writ
 
     asked = validate(write(said_in(told)))
     assert (asked.verdict, asked.findings) == ("inconclusive", ())
+
+
+def test_a_count_of_the_cards_left_is_no_hand(write):
+    game = plain_game(bystanders=[lambda n, rng: f"Cards: {416 - n % 70 * 5 - rng.randrange(3)}"])
+    assert game.judged(), game.judged()

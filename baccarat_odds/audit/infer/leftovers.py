@@ -119,7 +119,10 @@ def _lags_as_a_count(draft: Draft, profile: Profile) -> bool:
 
 
 def _as_moving(draft: Draft, profile: Profile) -> tuple[str, str] | None:
-    """Whatever its name, a number that goes up or down as the coup or the bet goes."""
+    """Whatever its name, a number that goes up or down as the coup or the bet goes.
+
+    A game's bets may be in unknown words or not echoed, so there it need only wander.
+    """
     is_numeric = np.isfinite(profile.amounts).mean() > _SOME
     if not is_numeric or profile.name.has("other", "history") or profile.counts_up:
         return None
@@ -139,7 +142,18 @@ def _as_moving(draft: Draft, profile: Profile) -> tuple[str, str] | None:
         )
         if both_ways and steadiness(signs, cases) >= SURE and not _counts_wins_less_losses(moves):
             return "goes up and down with the results, as money does, and fits no bet", ""
+    is_unnamed = draft.layout.format == "console" and not profile.name.meanings
+    if is_unnamed and not draft.layout.of_kind(*roles.LEDGERS) and _wanders(values):
+        return "goes up and down as a balance does, and fits no bet", ""
     return None
+
+
+def _wanders(values: Floats) -> bool:
+    """Whether each number starts from the one before, and steps either way."""
+    values = values[np.isfinite(values)]
+    steps = np.diff(values)
+    both_ways = min((steps > 0).sum(), (steps < 0).sum()) > _SOME * max(len(steps), _FEWEST_ROWS)
+    return bool(both_ways and steps.std() < values.std() and not _counts_wins_less_losses(steps))
 
 
 def _counts_wins_less_losses(moves: Floats) -> bool:
@@ -190,7 +204,7 @@ def _is_named_for_cards(draft: Draft, profile: Profile) -> bool:
     named = name.has("card") or (of_a_side and (name.has("hand") or name.number is not None))
     named |= of_a_side and name.only(*SIDES) and has_lists
     plain = name.side or name.number is not None or profile.hands or profile.deals
-    is_a_count = name.has("id", "shoe", "total") or name.is_money or profile.never_falls
+    is_a_count = name.has("id", "shoe", "total") or name.is_money or profile.runs_one_way
     is_a_size = profile.flags or (profile.numbers and len(profile.values) <= 3)
     is_a_total = profile.numbers and names_a_total(draft, profile)
     return bool(named and (plain or not profile.numbers)) and not (

@@ -86,6 +86,11 @@ class Profile:
     def never_falls(self) -> bool:
         return len(self._steps) > 2 and bool((self._steps < 0).mean() < 0.05)
 
+    @property
+    def runs_one_way(self) -> bool:
+        """As a count does, of the coups played or of the cards left."""
+        return self.never_falls or (len(self._steps) > 2 and bool((self._steps < 0).mean() > 0.8))
+
     @cached_property
     def flags(self) -> bool:
         return self.mostly(lambda text: cells.flag(text) >= 0 or cells.fate(text) >= 0, 0.95)
