@@ -240,3 +240,14 @@ def test_learnt_totals_that_often_miss_the_winner_by_no_rule_are_a_question(writ
 def test_a_count_of_the_cards_left_is_no_hand(write):
     game = plain_game(bystanders=[lambda n, rng: f"Cards: {416 - n % 70 * 5 - rng.randrange(3)}"])
     assert game.judged(), game.judged()
+
+
+@pytest.mark.parametrize(
+    "habits",
+    [
+        {"spell": lambda card: f"np.str_('{card}')", "join": ", ".join},
+        {"spell": lambda card: f"\x1b[2J\x1b[?25l{card}\x1b[1;1H"},
+    ],
+)
+def test_what_numpy_and_terminals_add_is_passed_over(habits):
+    assert plain_game(**habits).judged().checks == plain_game().judged().checks

@@ -23,7 +23,8 @@ _BINARY = (OLD_WORKBOOK, b"%PDF", b"PAR1", b"SQLite format", b"PK\x03\x04")
 _LATE = 100  # bytes from the end
 _TELLING_WORDS = [word for word in " ".join(SIDE_WORDS.values()).split() if not word.isascii()]
 _NOISE = {
-    "\x1b": (r"\x1b\[[0-9;]*[mK]", ""),
+    "\x1b": (r"\x1b\[[0-9;?]*[A-Za-z]", ""),
+    "np.": (r"\bnp\.(?:u?int|float|str_)\d*\(([^()\n]{0,60})\)", r"\1"),  # as in np.int64(7)
     "\x00": ("\x00", ""),
     "\x1a": ("\x1a", ""),
     "\ufeff": ("\ufeff", ""),

@@ -73,7 +73,7 @@ class Vocabulary(dict[str, tuple[str, str]]):
         self._sides = _TIES | dict(sides)
         unspaced = [word for word in [*self._sides, *_SUITS] if re.search(f"[{_UNSPACED}]", word)]
         known = "|".join(map(re.escape, sorted(unspaced, key=len, reverse=True)))
-        card = rf"(?<![A-Za-z0-9.])(?:{_RANK}[cdhsCDHS]|[CDHS]{_RANK})(?![A-Za-z0-9'])"
+        card = rf"(?<![A-Za-z0-9.])(?:{_RANK}[cdhsCDHS]|[CDHS]{_RANK})(?!'?[A-Za-z0-9])"
         other = rf"[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+|[-=*_~─═]{{2,}}|."
         self._find = re.compile(
             rf"\s+|{card}|{_CLOCK}|{_CODE}|{_LATIN}|{_NUMBER}|{known}|{other}"
