@@ -1,6 +1,7 @@
 """Console output is learnt. A correct game is never blamed, and spoilt evidence never passes."""
 
 import random
+from itertools import zip_longest
 
 import consoles
 import pytest
@@ -226,6 +227,15 @@ def test_lopsided_winners_are_blamed_where_all_was_understood(write):
     assert validate(log).verdict == "inconsistent"
 
 
+def test_totals_are_read_from_sentences_that_commas_cut_into_columns(write):
+    def told(coup):
+        result = "tie" if coup.w == "tie" else f"{coup.w} wins"
+        return f"banker {coup.bt} points,player {coup.pt} points,{result}"
+
+    result = validate(write(said_in(told)))
+    assert result and result.coups == len(COUPS) and "totals but no cards" in str(result), result
+
+
 def test_learnt_totals_that_often_miss_the_winner_by_no_rule_are_a_question(write):
     rng = random.Random(0)
 
@@ -235,6 +245,29 @@ def test_learnt_totals_that_often_miss_the_winner_by_no_rule_are_a_question(writ
 
     asked = validate(write(said_in(told)))
     assert (asked.verdict, asked.findings) == ("inconclusive", ())
+
+
+def test_hands_in_the_columns_of_a_box_are_read_below_a_menu(write):
+    rng = random.Random(0)
+
+    def told(coup):
+        bet = rng.choice(["player", "banker"])
+        rows = [f"| {p!s:8} | {b!s:8} |" for p, b in zip_longest(coup.p, coup.b, fillvalue="")]
+        menu = ["Bet on:", "[P] Player wins", "[B] Banker wins", "[T] Tie game", f"Bet: {bet}"]
+        totals = f"| Player score {coup.pt} | Banker score {coup.bt} |"
+        won = {"player": 20, "banker": 19}[bet]
+        paid = f"Player won {won}$" if bet == coup.w else "Player lost 20$" * (coup.w != "tie")
+        return "\n".join([*menu, "Stake: 20", "| Player | Banker |", *rows, totals, paid])
+
+    result = validate(write(said_in(told)))
+    assert result and result.coups == len(COUPS) and "bets settled" in str(result), result
+
+
+def test_the_limits_of_a_stake_are_no_hand(write):
+    game = plain_game("draws", spell=lambda card: card.rank, bets="Panos (1-{m}.5): 1")
+    assert (
+        game.judged().findings == plain_game("draws", spell=game.spell, bets="x").judged().findings
+    )
 
 
 def test_a_count_of_the_cards_left_is_no_hand(write):

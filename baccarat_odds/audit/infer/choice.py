@@ -25,6 +25,7 @@ from .rows import dotted_thousands, reshapings
 from .tried import HANDFUL, TriedReading
 
 _PUNCTUATION = " \t\n,;[]{}"
+_SIDE_AND_NUMBER = re.compile(rf"(?i)(?:{cells.ANY_SIDE})\D{{0,20}}\d")  # as in "Banker has 7"
 
 
 class ChosenParts(NamedTuple):
@@ -129,8 +130,10 @@ def _is_a_table(reading: TriedReading) -> bool:
 
 def _may_be_sentences(reading: TriedReading) -> bool:
     """Bets are better read by their keys, since one may be named by any words at all."""
-    is_prose = isinstance(reading.part.format, Prose)
-    return is_prose and bool(reading.winners) and not reading.draft.layout.of_kind("bet")
+    if not reading.winners or reading.draft.layout.of_kind("bet"):
+        return False
+    phrases = (p.mostly(_SIDE_AND_NUMBER.search) for p in reading.draft.free())
+    return isinstance(reading.part.format, Prose) or any(phrases)
 
 
 def _takes_over(learnt: TriedReading, other: TriedReading) -> bool:

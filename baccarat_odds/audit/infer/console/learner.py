@@ -125,6 +125,7 @@ class _Learner:
 
     def _learn(self) -> None:
         self._uses = dict(self._by_name())
+        self._drop_the_menus()
         self._drop_the_preamble()
         self._try_unnamed_results()
         self._tell()
@@ -149,8 +150,7 @@ class _Learner:
         for at, values in self._values.items():
             slot = at.sentence.slots[at.place]
             if slot.kind == "side":
-                is_alone = not at.sentence.words and len(at.sentence.slots) == 1
-                if names_a_result(at) or (is_alone and set(values) == {"tie"}):
+                if names_a_result(at) or (set(values) == {"tie"} and self._stands_alone(at)):
                     yield at, Use("winner")
             elif holds_cards(at, values, bare=self._bare):
                 yield at, Use("cards")
@@ -165,6 +165,14 @@ class _Learner:
         for at in self._bare_digits():
             yield at, Use("total")
 
+    def _stands_alone(self, at: SlotOf) -> bool:
+        """Whether a word is all of its line, or ends one that has both sides' totals."""
+        sentence, slot = at.sentence, at.sentence.slots[at.place]
+        others = (SlotOf(sentence, place) for place in range(at.place))
+        totals = sum(names_a_total(other, self._values[other]) for other in others)
+        is_last = slot is sentence.slots[-1] and not slot.sequel
+        return is_last and (totals == len(SIDES) or not (at.place or sentence.words))
+
     def _bare_digits(self) -> list[SlotOf]:
         """With no cards in the log, a digit straight after each side is its total."""
         if any(holds_cards(at, values, bare=self._bare) for at, values in self._values.items()):
@@ -175,6 +183,20 @@ class _Learner:
             if at.sentence.sides and not at.sentence.slots[at.place].name.meanings - {"hand"}
             if len(values) >= VARIED and set(values) <= set("0123456789")
         ]
+
+    def _drop_the_menus(self) -> None:
+        """Two results with no cards between them are choices, as "(P) Player wins" is."""
+        results = {at.sentence for at, use in self._uses.items() if use.purpose == "winner"}
+        clashes = Counter(
+            said.sentence
+            for one, other in pairwise(self._transcript)
+            if one.sentence in results and other.sentence in results
+            for said in (one, other)
+            if one.filling != other.filling
+        )
+        menus = {s for s, times in clashes.items() if times >= max(FEW, SURE * self._times[s])}
+        if self._has("cards"):
+            self._uses = {at: use for at, use in self._uses.items() if at.sentence not in menus}
 
     def _drop_the_preamble(self) -> None:
         """A program may begin by explaining the game, with examples."""
@@ -243,13 +265,14 @@ class _Learner:
         repeated = [sentence for sentence in earliest if times[sentence] > 1]
         candidates = sorted(repeated, key=lambda sentence: not sentence.slots)[:_MOST_OPENERS]
         uses = self.script.uses
+        of_one_side = {s for s in used if len(s.sides) == 1 or len(s.slots) == 1}
 
         def merit(opener: Sentence | None) -> tuple[int, bool]:
             whole = self._count_whole(
                 self._told(first, Script(uses, [opener.template] if opener else []))
             )
             once_a_coup = opener is not None and times[opener] >= SURE * whole
-            most = whole * (len(SIDES) if opener in used else 1) / AGREES + FEW
+            most = whole * (len(SIDES) if opener in of_one_side else 1) / AGREES + FEW
             fits = opener is None or (once_a_coup and times[opener] <= most)
             return whole * fits, opener is not None and fits
 

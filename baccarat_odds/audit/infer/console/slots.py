@@ -1,5 +1,6 @@
 """What one slot of a console sentence seems to hold, by its words and by its values."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -44,10 +45,21 @@ def is_followed_by_a_number(at: SlotOf) -> bool:
     ]:
         return False
     between, unit = slots[at.place].after, slots[at.place + 1].sequel.partition(" ")[0]
+    if _is_paid(at):
+        return False
     if unit in ("times", "games", "hands", "rounds", "coups"):
         return True
     return read_name(between).only("win", "count", "share", "hand", "coups") and not re.search(
-        r"[!(,.$-]", between
+        r"[!(,.-]", between
+    )
+
+
+def _is_paid(at: SlotOf) -> bool:
+    """As in "Player won $10", where that is whoever bets, whichever side won."""
+    return any(
+        slot.kind == "n"
+        and re.fullmatch(r"[\w :]*([$€£¥]#.*|# ?[$€£¥].*)", f"{slot.before}#{slot.after}")
+        for slot in at.sentence.slots[at.place + 1 : at.place + 2]
     )
 
 
@@ -73,7 +85,7 @@ def names_a_result(at: SlotOf) -> bool:
     )
     return (
         (name.has("win", "result") or alone)
-        and not about_a_bet
+        and not (about_a_bet or _is_paid(at))
         and not is_a_tally
         and name.strange < 4
     )
@@ -89,17 +101,15 @@ def holds_cards(at: SlotOf, values: Counter[str], *, bare: bool) -> bool:
         return False
     if max(len(text.split()) for text in values) > MOST_CARDS:
         return False
+    if are_figures(values):
+        return False
     if slot.kind == "cards" and not all(card.lstrip("+-").isdigit() for card in cards):
         return True
     name = read_name(f"player {slot.label}")
     if slot.kind == "cards":
         numbers = [int(card) for card in cards if len(card) < 3]
         of_a_side = not name.has("win", "result", "total") or name.has("card", "hand")
-        return (
-            of_a_side
-            and not are_figures(values)
-            and len(set(numbers)) >= min(VARIED, len(cards) / 2)
-        )
+        return of_a_side and len(set(numbers)) >= min(VARIED, len(cards) / 2)
     if not bare or any(points_in(card) < 0 for card in cards):
         return False
     has_faces = any(card.isalpha() for card in cards)
@@ -109,10 +119,8 @@ def holds_cards(at: SlotOf, values: Counter[str], *, bare: bool) -> bool:
 
 def are_figures(values: Counter[str]) -> bool:
     """Whether these are lists of plain numbers, some of which are too high for a rank."""
-    words = [word.lstrip("+-") for text in values for word in text.split()]
-    return all(map(str.isdecimal, words)) and any(
-        len(w) > 2 or int(w) > Rank.KING + 1 for w in words
-    )
+    sizes = [abs(cells.amount(word)) for text in values for word in text.split()]
+    return all(map(math.isfinite, sizes)) and max(sizes) > Rank.KING + 1
 
 
 def names_a_loser(sentence: Sentence) -> bool:

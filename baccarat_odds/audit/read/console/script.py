@@ -20,6 +20,7 @@ HANDS: dict[str, str] = {
 TOTALS: dict[str, str] = {side: f"{side} total" for side in SIDES}
 WINNER = "winner"
 _UNNAMED = {"side": "answer", "cards": "cards", "n": "figure"}
+_BESIDE_A_BLANK = r"[|│]* ?\{cards\} ?[|│] ?[|│]*"  # in the first of two columns
 _MOST_SENTENCES = 100_000
 
 
@@ -237,6 +238,8 @@ class Listener:
             return [owner if owner in HANDS else named[-1] for owner in owners]
         if len(self._named) == len(filling) == len(SIDES) and not sentence.words:
             return self._named  # beneath a heading such as "Player | Banker"
+        if len(self._named) == len(SIDES) and re.fullmatch(_BESIDE_A_BLANK, sentence.template):
+            return self._named[:1]
         return self._named[-1:] * len(filling)
 
     def _ends(self, coup: Told, steps: _Steps, owners: list[str], shown: CardsBySide) -> bool:
