@@ -109,13 +109,21 @@ class Ledger:
         fee = rows.extras.get(roles.tagged("commission", roles.parts(self.role)[1]))
         if fee is not None and self.kind in roles.PER_BET:
             values = values - np.abs(np.nan_to_num(fee))
+        settled = covered(self.role, self._draft.layout, wagers)
+        values = self._carried(values, settled)
         starts, paid = entries(values, rows.again, self.kind)
         wanted = (starts >= span.start) & (starts < span.stop)
-        settled = covered(self.role, self._draft.layout, wagers)
         some = Entries(rows, settled, self.kind, starts, paid, wanted)
         if self.kind in roles.RUNNING:
             some.paid = unrounded(paid, some.due(None), values)
         return some
+
+    def _carried(self, values: Floats, wagers: list[Wager]) -> Floats:
+        """A game need not show its balance after a push. The next one then shows if it moved."""
+        if self.kind != "balance" or self._draft.layout.format != "console":
+            return values
+        stands = np.isnan(values) & np.all([w.shown("net") == 0 for w in wagers], axis=0)
+        return values[np.maximum.accumulate(np.where(stands, 0, np.arange(len(values))))]
 
     def judge(
         self, some: Entries, rounding: Rounding | None, *, stated: bool, cut_line: int
@@ -146,7 +154,7 @@ class Ledger:
         """The entries in which a bet has no result, or a result has no bet."""
         blank, staked = np.isnan(some.paid), some.stake > 0
         if self.kind in roles.RUNNING:
-            shown = np.isfinite(some.rows.extras[self.role])
+            shown = np.isfinite(self._carried(some.rows.extras[self.role], some.wagers))
             moves_unbidden = (some.stake == 0) & (np.abs(np.nan_to_num(some.paid)) > 1e-9)
             return np.asarray(staked & (some.summed(iter([shown])) == 0) | moves_unbidden)
         own_column = bool(roles.parts(self.role)[1])  # where a blank means no bet

@@ -284,3 +284,17 @@ def test_a_count_of_the_cards_left_is_no_hand(write):
 )
 def test_what_numpy_and_terminals_add_is_passed_over(habits):
     assert plain_game(**habits).judged().checks == plain_game().judged().checks
+
+
+@pytest.mark.parametrize("tie_takes", [0, 20])
+def test_a_balance_need_not_be_shown_after_a_push(write, tie_takes):
+    balance = [5000]
+
+    def told(coup):
+        balance[0] += {"banker": 19, "player": -20, "tie": -tie_takes}[coup.w]
+        result = "Tie!" if coup.w == "tie" else f"{coup.w} wins!\nYour balance is {balance[0]}"
+        hands = coup.hands(between="\nBanker has ")
+        return f"You bet $20 on Banker\nPlayer has {hands}\n{result}"
+
+    result = validate(write(said_in(told)))
+    assert bool(result) == (not tie_takes), result
