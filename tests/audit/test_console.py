@@ -6,7 +6,7 @@ from itertools import zip_longest
 import consoles
 import pytest
 from conftest import CASES, LOGS
-from log_layouts import COUPS
+from log_layouts import COUPS, number
 
 from baccarat_odds import InputError, validate
 
@@ -298,3 +298,19 @@ def test_a_balance_need_not_be_shown_after_a_push(write, tie_takes):
 
     result = validate(write(said_in(told)))
     assert bool(result) == (not tie_takes), result
+
+
+def test_both_totals_in_a_list_are_no_hand(write):
+    def told(coup):
+        hands = coup.hands(number, ", ", "]\nHand of croupier: [")
+        left = f"Count per rank: {[coup.n % 7 + rank for rank in range(9)]}\n" * 3
+        return f"Hand of player: [{hands}]\n{left}Final: [{coup.pt}, {coup.bt}]"
+
+    result = validate(write(said_in(told)))
+    assert result.coups == len(COUPS) and result.checks[0].status == "passed", result
+
+
+@pytest.mark.parametrize("tie", ["タイ", "타이"])
+def test_a_tie_is_known_by_its_loanword(write, tie):
+    result = validate(write("winner\n" + said_in(lambda coup: coup.w.replace("tie", tie))))
+    assert result and result.coups == len(COUPS)

@@ -22,7 +22,7 @@ SIDE_WORDS = {
     "player": "player players punto ponte joueur jugador 闲家 閒家 閑家 闲 閒 閑 p "
     "giocatore jogador spieler игрок игрока プレイヤー プレーヤー 플레이어 玩家",
     "tie": "tie ties tied draw draws push pushes egalite empate standoff 和局 和 t "
-    "égalité pareggio unentschieden ничья 引き分け 무승부 平局",
+    "égalité pareggio unentschieden ничья 引き分け タイ 무승부 타이 平局",
 }
 ANY_SIDE = "|".join(w for words in SIDE_WORDS.values() for w in words.split() if len(w) > 1)
 # Wins that some logs list apart from the side's other wins.

@@ -52,6 +52,7 @@ _MOST_OPENERS = 8
 _MOST_SENTENCES = 2_000
 _OVERLAP = 0.3  # a sentence that mostly comes beside a result is about something else
 _ROUNDS = 3
+_TWO_DIGITS = re.compile(r"\d \d")
 
 
 def learnt_layout(
@@ -128,6 +129,7 @@ class _Learner:
         self._drop_the_menus()
         self._drop_the_preamble()
         self._try_unnamed_results()
+        self._drop_a_false_hand()
         self._tell()
         if self._has("cards"):
             for _ in range(_ROUNDS):
@@ -218,17 +220,26 @@ class _Learner:
         ties = [{at: Use("winner")} for at in sides if set(self._values[at]) == {"tie"}]
         ties += [{SlotOf(s, 0): Use("winner", value="tie")} for s in others if not s.slots]
 
-        def whole_with(result: dict[SlotOf, Use]) -> int:
-            return self._count_whole(self._told(first, self._script_for(self._uses | result)))
-
         has_wins = any(
             at.place in at.sentence.sides and len(self._values[at]) > 1 for at in self._uses
         )
         for tried in ([] if has_wins else wins, ties) if self._has("cards") else ():
-            if tried and whole_with({}) < len(self._told(first, self.script)) - 1:
-                best = max([{}, *tried[:_MOST_OPENERS]], key=whole_with)
+            if tried and self._whole_with({}) < len(self._told(first, self.script)) - 1:
+                best = max([{}, *tried[:_MOST_OPENERS]], key=self._whole_with)
                 self._uses |= best
                 self._on_trial += best
+
+    def _drop_a_false_hand(self) -> None:
+        """Two bare numbers may be the two totals. Taken for a hand, they break up most coups."""
+        pairs = [at for at, use in self._uses.items() if use.purpose == "cards" and self._bare]
+        tried = [{at: Use()} for at in pairs if all(map(_TWO_DIGITS.fullmatch, self._values[at]))]
+        best = max(tried[:_MOST_OPENERS], key=self._whole_with, default={})
+        if best and self._whole_with(best) > 2 * self._whole_with({}):
+            self._uses |= best
+
+    def _whole_with(self, changes: Mapping[SlotOf, Use]) -> int:
+        script = self._script_for({**self._uses, **changes})
+        return self._count_whole(self._told(self._transcript[:_FIRST_LINES], script))
 
     def _shows_a_hand(self, at: SlotOf) -> bool:
         return bool(at.sentence.sides) and all(len(text.split()) == 2 for text in self._values[at])

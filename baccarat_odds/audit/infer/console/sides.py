@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 
-from ....model.cards import SIDES
+from ....model.cards import MOST_CARDS, SIDES
 from ...read.cells import SIDE_WORDS
 from ...read.console.sentences import SentenceReader
 from ...read.console.words import Mark, Vocabulary
@@ -45,8 +45,9 @@ def known_sides(lines: Sequence[str], labels: Mapping[str, str]) -> dict[str, st
 def guessed_sides(lines: Sequence[str], *, bare_cards: bool) -> Iterator[dict[str, str]]:
     """The two words by which the commonest sentences with cards differ, each way round."""
     transcript = SentenceReader({}, bare_cards=bare_cards).read(enumerate(lines))
-    slots = (slot for said in transcript for slot in said.sentence.slots)
-    labels = Counter(slot.label for slot in slots if slot.kind == "cards" and slot.label)
+    slots = (each for said in transcript for each in zip(said.sentence.slots, said.filling))
+    hands = (slot for slot, text in slots if slot.kind == "cards" and text.count(" ") < MOST_CARDS)
+    labels = Counter(slot.label for slot in hands if slot.label)
     commonest = [label for label in labels if label in dict(labels.most_common(2))]
     if len(commonest) < len(SIDES):
         return
