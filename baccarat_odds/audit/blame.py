@@ -26,6 +26,7 @@ _CONFIRMS = 0.97  # the share of coups in which two kinds of evidence must agree
 _MOSTLY = 0.8  # the same, for a winner beside totals, where nothing else can bear them out
 _COUP = (*roles.CARDS, *roles.TOTALS, "winner")
 _WELL_KNOWN = ("no-commission",)  # every wrong win is just the stake, which no misreading gives
+_NO_DRAWS = "no-third-cards"
 _OF_MONEY = "payouts"
 _IN_SENTENCES = ("console", "key-value")
 _OFF = 0.001  # a p-value
@@ -71,7 +72,7 @@ def _is_borne_out(part: LogPart, replay: Replay) -> bool:
     if not replay.illegal:
         return True
     is_learnt = part.draft.layout.format == "console"
-    if is_learnt and part.skips.lost > (1 - _CONFIRMS) * max(replay.seen.values()):
+    if part.skips.lost > (1 - _CONFIRMS) * max(replay.seen.values()):
         return False
     seen, at_odds, diagnosis = replay.seen, replay.at_odds, replay.diagnosis
     if not seen["draws"]:
@@ -87,6 +88,8 @@ def _is_borne_out(part: LogPart, replay: Replay) -> bool:
         return True
     if replay.readings or replay.has_overlong_hands:
         return False
+    if not witnesses and any(fault.name == _NO_DRAWS for fault in diagnosis.known_faults()):
+        return False  # any four numbers could be read so
     all_legal = not at_odds["draws"]  # which no misreading of the cards would leave them
     return all_legal or (diagnosis.explains_all and diagnosis.causes <= _SHORT_RULE)
 
@@ -107,7 +110,8 @@ def _about_lone_winners(part: LogPart, results: Sequence[CheckResult | Fit]) -> 
     fits = {fit.test: fit for fit in results if isinstance(fit, Fit)}
     found = [r for r in results if isinstance(r, CheckResult) and r.findings]
     found = [result for result in found if result.name != _OF_MONEY]
-    if not found and not any(p is not None and p < _OFF for p in map(p_value, fits.values())):
+    is_off = found or any(p is not None and p < _OFF for p in map(p_value, fits.values()))
+    if not is_off or "winners" not in fits:
         return None
     counts = dict(zip(WINNERS, fits["winners"].observed.tolist()))
     mostly_read = part.skips.lost <= (1 - _MOSTLY) * sum(counts.values())

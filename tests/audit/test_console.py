@@ -4,6 +4,7 @@ import random
 from itertools import zip_longest
 
 import consoles
+import naive
 import pytest
 from conftest import CASES, LOGS
 from log_layouts import COUPS, number
@@ -314,3 +315,25 @@ def test_both_totals_in_a_list_are_no_hand(write):
 def test_a_tie_is_known_by_its_loanword(write, tie):
     result = validate(write("winner\n" + said_in(lambda coup: coup.w.replace("tie", tie))))
     assert result and result.coups == len(COUPS)
+
+
+def test_guessed_hands_with_no_draw_and_no_result_blame_nobody(write):
+    log = write(
+        said_in(lambda coup: "Player has {} {}\nBanker has {} {}".format(*coup.p[:2], *coup.b))
+    )
+    asked = validate(log)
+    assert (asked.verdict, asked.findings, asked.edges_as_dealt) == ("inconclusive", (), {})
+    told = validate(log, columns="player_cards=player cards,banker_cards=banker cards")
+    assert told.verdict == "inconsistent"
+
+
+def test_guessed_hands_blame_nobody_while_many_rows_are_unread(write):
+    def told(coup):
+        banker = coup.b[:2] if (len(coup.p), naive.total(coup.b[:2])) == (2, 5) else coup.b
+        return " ".join(map(str, coup.p)) + "," + " ".join(map(str, banker))
+
+    assert validate(write(said_in(told))).verdict == "inconsistent"
+    asked = validate(
+        write(said_in(lambda coup: told(coup) if coup.n % 6 else "♠ ♠," + told(coup)[:5]))
+    )
+    assert (asked.verdict, asked.findings) == ("inconclusive", ())
