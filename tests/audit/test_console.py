@@ -337,3 +337,14 @@ def test_guessed_hands_blame_nobody_while_many_rows_are_unread(write):
         write(said_in(lambda coup: told(coup) if coup.n % 6 else "♠ ♠," + told(coup)[:5]))
     )
     assert (asked.verdict, asked.findings) == ("inconclusive", ())
+
+
+def test_a_balance_in_unknown_words_is_seen_at_stakes_of_one(write):
+    rng, purse = random.Random(0), [100]
+
+    def told(coup):
+        purse[0] += rng.choice([-1, 1])
+        hands = coup.hands(between="\nBanker has ")
+        return f"Player has {hands}\nRahat: {purse[0]}"
+
+    assert "as a balance does" in validate(write(said_in(told))).unread[0].message

@@ -153,7 +153,7 @@ def _wanders(values: Floats) -> bool:
     values = values[np.isfinite(values)]
     steps = np.diff(values)
     both_ways = min((steps > 0).sum(), (steps < 0).sum()) > _SOME * max(len(steps), _FEWEST_ROWS)
-    return bool(both_ways and steps.std() < values.std() and not _counts_wins_less_losses(steps))
+    return bool(both_ways and steps.std() < values.std())
 
 
 def _counts_wins_less_losses(moves: Floats) -> bool:
