@@ -189,6 +189,7 @@ class _Learner:
     def _drop_the_menus(self) -> None:
         """Two results with no cards between them are choices, as "(P) Player wins" is."""
         results = {at.sentence for at, use in self._uses.items() if use.purpose == "winner"}
+        results -= {at.sentence for at, use in self._uses.items() if use.purpose == "cards"}
         clashes = Counter(
             said.sentence
             for one, other in pairwise(self._transcript)
