@@ -151,15 +151,21 @@ def test_a_printed_remedy_works(write, text, option):
 def test_what_only_the_user_can_say(write):
     shares = write(f"Banker: {B / 3:.2f}%\nPlayer: {P / 3:.2f}%\nTie: {T / 3:.2f}%", "a")
     no_ties = write("".join(c.w[0] for c in COUPS if c.w != "tie"), "b")
-    blanks = write(lines("n,winner", lambda c: f"{c.n},{c.w.replace('tie', '')}"), "c")
     for path, asked, options in [
         (shares, "`coups`", {"coups": 300}),
         (no_ties, "no_ties=True", {"no_ties": True}),
-        (blanks, "no_ties=True", {"labels": "=tie"}),
     ]:
         with pytest.raises(InputError, match=asked):
             validate(path)
         assert validate(path, **options).counts["banker"] == B
+
+
+def test_blank_winners_may_be_the_ties(write):
+    blanks = write(lines("n,winner", lambda c: f"{c.n},{c.w.replace('tie', '')}"))
+    asked = validate(blanks)
+    assert asked.verdict == "inconclusive" and "labels='=tie'" in asked.unread[0].message
+    told = validate(blanks, labels="=tie")
+    assert told and told.counts == COUNTS
 
 
 @pytest.mark.parametrize(

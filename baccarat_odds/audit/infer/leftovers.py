@@ -12,8 +12,10 @@ import numpy as np
 
 from ...engine.arrays import Floats
 from ...model.cards import FEWEST_CARDS, POINTS, SIDES, WINNERS
+from ...model.seats import TIE
 from ...support.errors import argument
 from ..read import cells, roles
+from ..read.layout import UNREADABLE_ROWS
 from .draft import SURE, Draft, agreement, steadiness
 from .money_fit import is_payout, is_stake
 from .profile import Profile
@@ -23,7 +25,7 @@ from .questions import (
     is_named_for_evidence,
     label_remedy,
 )
-from .remedies import tried_columns
+from .remedies import tried_columns, tried_labels
 from .results import counts_a_side, lags, mark_named, may_be_a_net, names_a_total, names_the_winner
 
 _FEWEST_ROWS = 30  # in which a column can be seen to move, or not to
@@ -63,6 +65,19 @@ def leftovers(draft: Draft) -> Iterator[Unread]:
         if found := next(filter(None, (look(draft, profile) for look in tried)), None):
             what, remedy = found
             yield Unread(profile.heading, f"Column {profile.seen()} {what}", remedy)
+    if option := _blanks_as_ties(draft):
+        what = "The winner is blank in some rows, and is never a tie"
+        yield Unread(UNREADABLE_ROWS, what, f"If those are the ties, say so with {option}")
+
+
+def _blanks_as_ties(draft: Draft) -> str:
+    """The option that reads them so, if that makes sense of a table of winners."""
+    winner = draft.profiles.get(draft.layout.columns.get("winner", ""))
+    if not winner or draft.layout.strength != "winners" or not winner.blank_share:
+        return ""
+    if draft.layout.format in ("console", "key-value") or (draft.winners(winner) == TIE).any():
+        return ""
+    return tried_labels(draft, {"": "tie"})
 
 
 def _check_it(draft: Draft, chosen: dict[str, str]) -> str:
