@@ -7,7 +7,7 @@ import consoles
 import naive
 import pytest
 from conftest import CASES, LOGS
-from log_layouts import COUPS, number
+from log_layouts import COUNTS, COUPS, number
 
 from baccarat_odds import InputError, validate
 
@@ -348,3 +348,21 @@ def test_a_balance_in_unknown_words_is_seen_at_stakes_of_one(write):
         return f"Player has {hands}\nRahat: {purse[0]}"
 
     assert "as a balance does" in validate(write(said_in(told))).unread[0].message
+
+
+def test_numpy_numbers_are_read_as_cards(write):
+    def told(coup):
+        hands = coup.hands(lambda card: f"np.int64({number(card)})", ", ", ']","[')
+        return f'"[{hands}]",{coup.w}'
+
+    result = validate(write("player_cards,banker_cards,winner\n" + said_in(told)))
+    assert result and result.counts == COUNTS and result.checks[0].status == "passed", result
+
+
+def test_winners_are_not_blamed_in_a_log_that_is_mostly_unread(write):
+    def told(coup):
+        rows = [f"| {p} | {b} |" for p, b in zip(coup.p, coup.b)]
+        return "\n".join(["Seat: 3", "[P] Player wins", "[B] Banker wins", *rows])
+
+    asked = validate(write(said_in(told)))
+    assert (asked.verdict, asked.findings) == ("inconclusive", ())
