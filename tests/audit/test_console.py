@@ -7,7 +7,7 @@ import consoles
 import naive
 import pytest
 from conftest import CASES, LOGS
-from log_layouts import COUNTS, COUPS, number
+from log_layouts import COUPS, number
 
 from baccarat_odds import InputError, validate
 
@@ -301,9 +301,13 @@ def test_a_balance_need_not_be_shown_after_a_push(write, tie_takes):
     assert bool(result) == (not tie_takes), result
 
 
-def test_both_totals_in_a_list_are_no_hand(write):
+@pytest.mark.parametrize("spelling", ["{}", "np.int64({})"], ids=["plain", "numpy"])
+def test_both_totals_in_a_list_are_no_hand(write, spelling):
+    def spelt(card):
+        return spelling.format(number(card))
+
     def told(coup):
-        hands = coup.hands(number, ", ", "]\nHand of croupier: [")
+        hands = coup.hands(spelt, ", ", "]\nHand of croupier: [")
         left = f"Count per rank: {[coup.n % 7 + rank for rank in range(9)]}\n" * 3
         return f"Hand of player: [{hands}]\n{left}Final: [{coup.pt}, {coup.bt}]"
 
@@ -348,15 +352,6 @@ def test_a_balance_in_unknown_words_is_seen_at_stakes_of_one(write):
         return f"Player has {hands}\nRahat: {purse[0]}"
 
     assert "as a balance does" in validate(write(said_in(told))).unread[0].message
-
-
-def test_numpy_numbers_are_read_as_cards(write):
-    def told(coup):
-        hands = coup.hands(lambda card: f"np.int64({number(card)})", ", ", ']","[')
-        return f'"[{hands}]",{coup.w}'
-
-    result = validate(write("player_cards,banker_cards,winner\n" + said_in(told)))
-    assert result and result.counts == COUNTS and result.checks[0].status == "passed", result
 
 
 def test_winners_are_not_blamed_in_a_log_that_is_mostly_unread(write):
