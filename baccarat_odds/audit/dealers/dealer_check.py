@@ -209,13 +209,13 @@ def judged(
     if answered is None:
         return DealerCheck("inconsistent", tuple(findings), None, (), count, (), assumed)
 
-    has_total = (answered.totals >= 0).any(axis=1)  # for each side
+    totals = [role for role, given in zip(TOTALS, answered.totals) if (given >= 0).any()]
     has_winner = (answered.winner >= 0).any()
     has_cards = (answered.has_cards | answered.overlong).any()
-    with_hands = bool(has_cards or not (has_total.any() or has_winner))
+    with_hands = bool(has_cards or not (totals or has_winner))
     shown = {
         "draws": with_hands,
-        **({"totals": True} if has_total.all() else dict(zip(TOTALS, has_total))),
+        **dict.fromkeys(["totals"] if len(totals) == len(TOTALS) else totals, True),
         "winner": has_winner,
         "ranks": cases.max() >= len(POINTS),
     }
