@@ -1,20 +1,24 @@
 """No shoe may deal more of a card than it holds."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 import numpy as np
 
 from ...engine.arrays import Ints
 from ...model.cards import CODED
 from ...model.shoe import Detail, counts_by, kinds
-from ...support.errors import argument, plural
+from ...support.errors import argument, plural, quoted
 from ..diagnosis.suspects import WITH_REPLACEMENT
 from ..findings import Finding, Suspect
+from ..infer import Draft
+from ..infer.leftovers import Unread
 from ..read.evidence import Evidence
 from ..shown import belongs, shown_detail
 from . import Check, CheckResult
 
 _CODES = len(CODED)
+_SHORT_VISIT = 5  # rows, which are fewer coups than even one deck deals
 
 
 class Stock(Check):
@@ -26,6 +30,13 @@ class Stock(Check):
         self._seen = np.zeros(_CODES, int)
         self._open = (-1, np.zeros(_CODES, int), 0)  # a shoe's number, cards and first line
         self._example: tuple[int, str] | None = None
+        self._mingled: list[Unread] = []
+
+    def begin(self, draft: Draft) -> None:
+        if draft.layout.has_cards and not self._shoe.replacement and _shoes_take_turns(draft):
+            heading = draft.layout.columns["shoe"]
+            what = f"The shoes in {quoted(heading)} take turns, so their cards were not counted"
+            self._mingled.append(Unread(heading, what, "Sort the log by table and shoe"))
 
     @property
     def dealt_deep(self) -> bool:
@@ -74,6 +85,8 @@ class Stock(Check):
                 else "it needs cards and shoe numbers"
             )
             yield CheckResult.not_run("stock", why)
+        elif self._example is None and self._mingled:
+            yield CheckResult.not_run("stock", "the shoes take turns", *self._mingled)
         elif self._example is None:
             yield CheckResult("stock", plural(self._shoes, "shoe"))
         else:
@@ -100,3 +113,14 @@ class Stock(Check):
             f"in {self._shoe}: the one from {self.setting.place(line)} dealt {words}. {remedy}"
         )
         return Finding("stock", message, self._overdrawn, self._shoes, cause="overdrawn-shoe")
+
+
+def _shoes_take_turns(draft: Draft) -> bool:
+    """Whether the sample keeps leaving a shoe and coming back to it, as with several tables."""
+    columns = draft.layout.columns
+    if "shoe" not in columns:
+        return False
+    parts = (draft.profiles[columns[role]].texts for role in ("shoe", "table") if role in columns)
+    names = [name for name in zip(*parts) if name[0]]
+    visits = len(list(groupby(names)))
+    return visits > 2 * len(set(names)) and len(names) < _SHORT_VISIT * visits

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...model.cards import CODED
 from ...model.shoe import counts_by
+from ...support.errors import plural
 from ..findings import Finding
 from ..infer import Draft
 from ..infer.leftovers import Unread
@@ -16,7 +17,7 @@ from . import Check, CheckResult
 
 _COINCIDENCE = 1e-13  # the chance of such a run, from any one coup
 _LOOKED_AT = 1_000  # coups of a block, to see how much the log tells of its cards
-_NAME = "repeated-rows"
+_CHECK, _NAME = "repeated rows", "repeated-rows"
 
 
 class Stuck(Check):
@@ -25,7 +26,7 @@ class Stuck(Check):
     def start(self) -> None:
         self._codes = np.zeros(len(CODED), int)
         self._longest = {True: (0, 0), False: (0, 0)}  # with cards and without: length, last line
-        self._has_bets = self._ignored = False
+        self._has_bets = self._has_totals = self._ignored = False
 
     def begin(self, draft: Draft) -> None:
         self._last, self._run = np.int64(-1), 0
@@ -37,6 +38,7 @@ class Stuck(Check):
         keys, rows = facts.view(np.int64).ravel(), np.arange(len(coups))
         fresh = (np.diff(keys, prepend=self._last) != 0) | (coups.best_totals[0] < 0)
         runs = rows + 1 - np.maximum.accumulate(np.where(fresh, rows, -self._run))
+        self._has_totals |= bool((coups.best_totals >= 0).any())
         self._last, self._run = keys[-1], int(runs[-1])
         some = coups.codes[self.setting.starts, :_LOOKED_AT]
         self._codes += np.bincount(some[some >= 0], minlength=len(CODED))
@@ -53,20 +55,24 @@ class Stuck(Check):
         commonest = max(counts_by(shoe, common_detail(self._codes, shoe)))
         return float(commonest / shoe.size) ** len(self.setting.starts)
 
+    def _is_stuck(self, length: int, *, with_cards: bool) -> bool:
+        if length < 2:
+            return False
+        chance = self._chance_again(with_cards=with_cards)
+        return (length - 1) * math.log(chance) < math.log(_COINCIDENCE)
+
     def results(self) -> Iterator[CheckResult]:
-        for with_cards, (length, line) in self._longest.items():
-            if length < 2 or self._ignored:
-                continue
-            if (length - 1) * math.log(self._chance_again(with_cards=with_cards)) < math.log(
-                _COINCIDENCE
-            ):
-                what = (
-                    f"One coup is logged {length:,} times running, up to {self.setting.place(line)}"
-                )
-                if self._has_bets:  # each row may be another bet on it
-                    yield CheckResult(
-                        "repeated rows", what, ran=False, unread=[Unread(_NAME, what)]
-                    )
-                else:
-                    finding = Finding("repeated rows", f"{what}.", cause="repeated-coups")
-                    yield CheckResult("repeated rows", what, findings=[finding])
+        runs = [
+            f"One coup is logged {length:,} times running, up to {self.setting.place(line)}"
+            for with_cards, (length, line) in self._longest.items()
+            if self._is_stuck(length, with_cards=with_cards)
+        ]
+        if self._ignored or not self._has_totals:
+            why = "it is ignored" if self._ignored else "the log has no cards or totals"
+            yield CheckResult.not_run(_CHECK, why)
+        elif self._has_bets and runs:  # each row may be another bet on it
+            yield CheckResult.not_run(_CHECK, runs[0], *(Unread(_NAME, run) for run in runs))
+        else:
+            findings = [Finding(_CHECK, f"{run}.", cause="repeated-coups") for run in runs]
+            detail = runs[0] if runs else plural(self.setting.coups, "coup")
+            yield CheckResult(_CHECK, detail, findings=findings)
