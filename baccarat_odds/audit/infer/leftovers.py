@@ -16,6 +16,7 @@ from ...model.seats import TIE
 from ...support.errors import argument
 from ..read import cells, roles
 from ..read.layout import UNREADABLE_ROWS
+from ..read.money import wagers_of
 from .draft import SURE, Draft, agreement, steadiness
 from .money_fit import is_payout, is_stake
 from .profile import Profile
@@ -31,6 +32,7 @@ from .results import counts_a_side, lags, mark_named, may_be_a_net, names_a_tota
 _FEWEST_ROWS = 30  # in which a column can be seen to move, or not to
 _SOME = 0.1  # of the rows
 _NUMBERS = re.compile(r"\W*\d\d?(?:[ ,;-]+\d\d?){1,2}\W*")  # two or three
+_NEARLY_ALL = 0.99
 _BOTH_WAYS = 0.2  # the share of rows in which money goes up, and that in which it goes down
 
 
@@ -54,6 +56,7 @@ def leftovers(draft: Draft) -> Iterator[Unread]:
         _as_totals,
         _as_marks,
         _as_money,
+        _as_commission,
         _as_garbled,
         _as_stuck,
         _as_moving,
@@ -314,7 +317,8 @@ def _as_money(draft: Draft, profile: Profile) -> tuple[str, str] | None:
         return None
     if not name.has("payout", "balance") and (name.side or not bets):
         return None
-    if judged and not name.has("balance") and _per_unit(draft, profile):
+    follows_the_bets = judged and not name.has("balance") and _per_unit(draft, profile)
+    if follows_the_bets and _shows_the_pays(draft, profile):
         return None
     if not layout.of_kind("bet", *roles.LEDGERS):
         return "looks like money won and lost, but no column says on which bet", ""
@@ -331,6 +335,26 @@ def _as_money(draft: Draft, profile: Profile) -> tuple[str, str] | None:
     option = role and tried_columns(draft, {role: profile.heading})
     remedy = option and f"Judge it all the same with {option}"
     return "looks like the bets' results, but does not follow them", remedy
+
+
+def _as_commission(draft: Draft, profile: Profile) -> tuple[str, str] | None:
+    """One that is already taken from the results has no role, but must still be the house's."""
+    is_named = profile.name.has("commission") and not profile.name.strange and profile.varies
+    if not is_named or not draft.layout.of_kind(*roles.LEDGERS) or not _per_unit(draft, profile):
+        return None
+    return None if _shows_the_pays(draft, profile) else ("is not the commission in force", "")
+
+
+def _shows_the_pays(draft: Draft, profile: Profile) -> bool:
+    """Whether each amount is some pay in force, or what comes back or is kept back with one."""
+    wagers = wagers_of(draft.evidence(), draft.layout, draft.book).values()
+    pays = np.unique([0, 1, *(pay for wager in wagers for pay in wager.pays[wager.pays > 0])])
+    rates = np.abs([*pays, *(1 + pays), *(1 - pays[pays < 1])])
+    shown = np.abs(np.nan_to_num(profile.amounts))[:, None]
+    fits = np.isclose(shown, rates) | np.isclose(shown, 100 * rates * (rates < 1))
+    for stake in (wager.stake[:, None] for wager in wagers):
+        fits |= np.abs(shown - stake * rates) <= np.minimum(1, 0.1 * stake)  # rounded to a chip
+    return bool(fits.any(axis=1).mean() >= _NEARLY_ALL)
 
 
 def _per_unit(draft: Draft, profile: Profile) -> bool:
