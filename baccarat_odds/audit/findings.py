@@ -7,6 +7,12 @@ Place = Callable[[int], str]  # words for where a coup is, such as "line 41"
 READING = "reading"  # stands among the checks where the reading is in doubt
 Status = Literal["passed", "failed", "not run"]
 
+_STEADINESS = {
+    True: "A steady error.",
+    False: "Either slips, or a rule that turns on something else.",
+    None: "",
+}
+
 
 class _FindingFields(NamedTuple):
     check: str
@@ -99,7 +105,7 @@ class Frequency(NamedTuple):
 
     def finding(self, check: str, cause: str, what: str, rule: str, more: str = "") -> Finding:
         """As in "Banker drew on 6: 5 of 5 times, first at line 41; the rule is to stand"."""
-        kind = {True: "A steady error.", False: "Scattered slips.", None: ""}[self.steady]
+        kind = _STEADINESS[self.steady]
         told = f"{what}: {self.wrong:,} of {self.seen:,} times, first at {self.first}; {rule}."
         message = " ".join(filter(None, [told, kind, more]))
         return Finding(check, message, self.wrong, self.seen, self.steady, cause=cause)

@@ -19,13 +19,14 @@ from ..support.numbers import pay_text
 from .findings import Finding, Frequency, Place, Suspect
 from .infer import Draft
 from .infer.leftovers import Unread
+from .jumps import Jumps, Moves, crowd_together
 from .read import roles
 from .read.evidence import Evidence
 from .read.money import Rounding, Wager, covered, entries, net_of, tolerance, unrounded
 
 Case = tuple[tuple[int, int], ...]  # each bet of an entry, and the line that it met
 
-_COARSE = 0.1  # the most of a win that rounding may take, unless the chip is stated
+_COARSE = 0.1  # the most of a win that rounding may take or add, unless the chip is stated
 _MOST_LINES = 1 << 16  # of one bet
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _MOST_PAYS = 50  # wrong ones remembered for a case
@@ -88,7 +89,8 @@ class _History:
     seen: int = 0
     wrong: int = 0
     jumps: int = 0  # wrong, but so wrong that the balance may have been topped up
-    coarse: int = 0  # wrong only because rounding took too much
+    restarts: int = 0  # those jumps that lead back to the opening balance
+    coarse: int = 0  # wrong only because rounding moved it too far
     first: tuple[int, float, float, float] | None = None  # line, stake, shown and due
     pays: Counter[float] = field(default_factory=Counter)  # in use, where wrong
 
@@ -141,12 +143,12 @@ class Ledger:
         net = some.due(None, "net")
         coarse = (
             ~wrong
-            & (net - some.due(rounding, "net") > _COARSE * net + 1e-9)
+            & (np.abs(net - some.due(rounding, "net")) > _COARSE * net + 1e-9)
             & (net > 0)
             & (not stated)
         )
-        jumps = wrong & self._may_jump(some, due)
-        self._record(some, judged, wrong | coarse, jumps, coarse)
+        jumps, restarts = (wrong & may for may in self._may_jump(some, due))
+        self._record(some, judged, wrong | coarse, Jumps(jumps, restarts), coarse)
         bets = some.summed((wager.stake > 0) * 1.0 for wager in some.wagers)
         self.just_settled = int(bets[judged & ~jumps].sum())
 
@@ -164,24 +166,25 @@ class Ledger:
             (blank & expected & (not own_column)) | ((some.stake == 0) & ~blank & (some.paid != 0))
         )
 
-    def _may_jump(self, some: Entries, due: Floats) -> Flags:
-        """Where a balance starts again, or moves by far more than any mistake in paying would."""
+    def _may_jump(self, some: Entries, due: Floats) -> Jumps:
         if self.kind not in roles.RUNNING:
-            return np.zeros(len(due), bool)
+            return Jumps(*np.zeros((2, len(due)), bool))
         values, after = some.rows.extras[self.role], self.kind in roles.BY_THE_ROW_ABOVE
         values = -values if self.kind in roles.UPWARDS else values
         ends = np.append(some.starts[1:], len(values)) - 1
-        before = values[ends] - due if after else values[some.starts]
+        left = values[ends] - some.paid if after else values[some.starts]
         if np.isnan(self._opening):
-            self._opening = before[0]
-        opens = np.isclose(before, self._opening) | np.isclose(before, 0)
-        opens |= np.diff(some.rows.shoe[some.starts], prepend=some.rows.shoe[0]) != 0
-        far = np.abs(some.paid - due) > 2 * (some.stake + np.abs(due))
-        return np.asarray(far | (opens if after else np.append(opens[1:], False)))
+            self._opening = values[ends[0]] - due[0] if after else left[0]
+        shoes = some.rows.shoe[some.starts]
+        new_shoe = np.diff(shoes, prepend=shoes[0]) if after else np.diff(shoes, append=shoes[-1])
+        moves = Moves(left, some.stake, due, some.paid)
+        restarts = moves.start_again(self._opening, tolerance(some.stake, self.kind), after=after)
+        return Jumps(restarts | (new_shoe != 0) | moves.are_far | moves.are_refills, restarts)
 
     def _record(
-        self, some: Entries, judged: Flags, wrong: Flags, jumps: Flags, coarse: Flags
+        self, some: Entries, judged: Flags, wrong: Flags, excused: Jumps, coarse: Flags
     ) -> None:
+        jumps, restarts = excused
         stake, exact = some.stake, some.due(None)
         for case, alike in some.by_case(judged):
             record, faulty = self._records.setdefault(case, _History()), alike[wrong[alike]]
@@ -196,6 +199,7 @@ class Ledger:
             record.seen += len(alike)
             record.wrong += len(faulty)
             record.jumps += int(jumps[alike].sum())
+            record.restarts += int(restarts[alike].sum())
             record.coarse += int(coarse[alike].sum())
             if len(record.pays) < _MOST_PAYS:
                 pays = net_of(some.paid[faulty], stake[faulty], self.kind) / stake[faulty]
@@ -237,7 +241,7 @@ class Ledger:
                 f" (on a stake of {stake:g}, {quoted(self.heading)} shows {shown:g}, not {due:g})"
             )
             more = ""
-            if rounding and record.coarse:
+            if rounding and rounding.way == "down" and record.coarse:
                 chip = argument("chip", f"{rounding.chip:g}")
                 more = f"If wins are rounded down to a chip, pass {chip}"
             elif len(case) == 1 and case[0][0] >= len(WINNERS):
@@ -317,6 +321,19 @@ class Ledger:
                     f"{game}-game", what, f"every Banker win fits {argument('game', game)}"
                 )
 
+    def _crowded_jumps(self, returns: list[Case], seen: int) -> Iterator[Unread]:
+        """Top-ups may follow losses, but have no reason to come with one kind of win."""
+        top_ups = {c: r.jumps - r.restarts for c, r in self._records.items() if not _is_faulty(r)}
+        in_all = sum(top_ups.values())
+        for case in (case for case in returns if case in top_ups):
+            if crowd_together(top_ups[case], in_all, self._records[case].seen / seen):
+                results = listed(self._result(*entry) for entry in case[:4])
+                what = (
+                    f"{quoted(self.heading)} jumps {in_all:,} times, and {top_ups[case]:,} of "
+                    f"those come with {results}. That looks more like a wrong pay than a top-up"
+                )
+                yield Unread(self.heading, what, "Log each bet's result too")
+
     def doubts(self) -> Iterator[Unread]:
         """What this column cannot settle."""
         option, draft = self._draft.option, self._draft
@@ -326,14 +343,19 @@ class Ledger:
                 self.heading, f"{quoted(self.heading)} jumps too often to be judged as a balance"
             )
         returns = [case for case in self._records if any(self._pay(*entry) >= 0 for entry in case)]
+        yield from self._crowded_jumps(returns, seen)
         confirmed = self.role in draft.given or draft.options.layout
         if self.kind == "returned_or_lost" and len(returns) < 2 and not confirmed:
             tag = roles.parts(self.role)[1]
             net, gross = (
                 option({roles.tagged(kind, tag): self.heading}) for kind in ("net", self.kind)
             )
-            what = f"Wins in {quoted(self.heading)} are one stake too high, unless they include it"
-            yield Unread(self.heading, what, f"Say which with {net} or {gross}")
+            what = (
+                f"Wins in {quoted(self.heading)} are one stake too high, unless they include the "
+                "stake that comes back"
+            )
+            remedy = f"Pass {gross} if they do, {net} if they do not,"
+            yield Unread(self.heading, what, remedy)
 
 
 def _fingerprints(results: Ints) -> Ints:

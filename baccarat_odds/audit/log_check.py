@@ -1,7 +1,7 @@
 """`validate`: whether a simulator's output fits the rules and the exact odds."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from fractions import Fraction
 from typing import Any, Unpack
@@ -223,11 +223,18 @@ def _concluded(
             "totals": replay.seen["totals"],
             "bets": audit.check(Payouts).settled,
         },
+        _allowances=tuple(_allowances(audit)),
         _expected=tuple(setting.right.winners.tolist()),
         _logs=[part.account() for part in audit.parts],
         _assumed=setting.assumed,
         _settings=settings,
     )
+
+
+def _allowances(audit: Audit) -> Iterator[str]:
+    yield from audit.check(Payouts).allowances()
+    if any(part.draft.layout.zero_third == "as due" for part in audit.parts):
+        yield "A third card of 0 was read as a ten or as none, so a wrong draw can hide behind it."
 
 
 def _ruling(judgement: Judgement, unread: bool, enough: bool) -> Ruling:

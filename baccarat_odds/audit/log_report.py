@@ -55,6 +55,7 @@ class Validation(Verdict):
     unseen_faults: tuple[Unseen, ...]
     unread: tuple[NotChecked, ...]
     _basis: dict[str, int]  # the coups with cards and with totals, and the bets settled
+    _allowances: tuple[str, ...]  # what a pass takes on trust
     _expected: tuple[float, ...]
     _logs: list[dict[str, Any]]
     _assumed: Assumptions
@@ -163,6 +164,7 @@ class Validation(Verdict):
             return self._tables()
         notes = [
             *(f"Not checked: {entry.message}" for entry in self.unread),
+            *(() if self.findings else self._allowances),
             *(self._as_dealt.headline() + self._as_dealt.caveat() if self._as_dealt else ()),
             *(
                 f"Before you blame the simulator: every coup is legal if {w}."

@@ -12,11 +12,11 @@ from ..ledger import Entries, Ledger
 from ..read import cells, roles
 from ..read.evidence import Evidence
 from ..read.layout import UNREADABLE_ROWS
-from ..read.money import CONVENTIONS, Rounding, Wager, wagers_of
+from ..read.money import CONVENTIONS, WAYS_TO_ROUND, Rounding, Wager, wagers_of
 from . import Check, CheckResult
 
 _CHIPS = (0.01, 0.05, 0.1, 0.25, 0.5, 1.0)  # a larger one must be stated
-_ROUNDINGS = [Rounding(chip, way) for way in ("down", "to the nearest", "up") for chip in _CHIPS]
+_ROUNDINGS = [Rounding(chip, way) for way in WAYS_TO_ROUND for chip in _CHIPS]
 _MOST_FINDINGS = 8
 
 
@@ -117,6 +117,17 @@ class Payouts(Check):
     def losses_fit(self) -> bool:
         return all(ledger.takes_lost_stakes for ledger in self._ledgers)
 
+    def allowances(self) -> Iterator[str]:
+        """What was excused on a guess, and could hide a wrong pay."""
+        if self._rounding and not self.setting.chip:
+            yield f"Wins were taken to be {self._rounding}. A slightly wrong pay can look the same."
+        if jumps := self._jumps:
+            yield f"Taken for a top-up or a new start: {plural(jumps, 'jump')} in the balance."
+
+    @property
+    def _jumps(self) -> int:
+        return sum(ledger.jumps for ledger in self._ledgers)
+
     def _details(self) -> Iterator[str]:
         yield plural(self.settled, "bet")
         columns = (
@@ -126,8 +137,8 @@ class Payouts(Check):
         if any(ledger.kind == "winnings" for ledger in self._ledgers):
             yield "winnings cannot show whether a tie returns the stake"
         if self._rounding:
-            yield f"wins rounded {self._rounding.way} to chips of {self._rounding.chip:g}"
-        if jumps := sum(ledger.jumps for ledger in self._ledgers):
+            yield f"wins {self._rounding}"
+        if jumps := self._jumps:
             yield f"{plural(jumps, 'jump')} in the balance taken for a top-up or a new start"
         if +self._ignored:
             yield f"ignored: {listed(f'{n:,} on {name}' for name, n in (+self._ignored).items())}"

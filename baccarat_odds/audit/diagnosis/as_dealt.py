@@ -23,6 +23,7 @@ class AsDealt:
     learned: LearnedRules
     edges: dict[str, tuple[Fraction, Fraction]]  # as dealt and by the rules; none if they agree
     is_a_table: bool  # whether a rules file can say all that is wrong
+    is_a_best_fit: bool  # whether it takes several faults, and they still leave some coups out
 
     @classmethod
     def of(cls, diagnosis: Diagnosis, assumed: Assumptions) -> "AsDealt":
@@ -34,7 +35,8 @@ class AsDealt:
         ):
             edges = _edges(diagnosis, assumed)
         is_a_table = diagnosis.explains_all and conduct == Conduct(conduct.drawing)
-        return cls(diagnosis.learned, edges, is_a_table)
+        is_a_best_fit = diagnosis.causes > 1 and not diagnosis.explains_all
+        return cls(diagnosis.learned, edges, is_a_table, is_a_best_fit)
 
     def headline(self) -> list[str]:
         if not self.edges:
@@ -43,7 +45,9 @@ class AsDealt:
         return [f"As dealt, Banker's edge is {dealt}, not {right}."]
 
     def caveat(self) -> list[str]:
-        """For a log, which may not show every cell."""
+        """For a log, which may not show every cell, nor enough to tell faults apart."""
+        if self.is_a_best_fit:
+            return ["No known faults explain it all, so the causes below are only the best fit."]
         unseen = len(self.learned.unseen())
         if not self.edges or not unseen:
             return []

@@ -1,7 +1,8 @@
 """What a log's bets should have paid, beside what its money columns show."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,6 +26,13 @@ CONVENTIONS = {
     "net_so_far": "the net result so far",
 }
 
+WAYS_TO_ROUND: dict[str, Callable[[Floats], Floats]] = {
+    "down": lambda chips: np.floor(chips + 1e-9),
+    "off": lambda chips: np.floor(chips + 0.5 + 1e-9),
+    "off, with halves to even,": np.rint,
+    "up": lambda chips: np.ceil(chips - 1e-9),
+}
+
 _FEWEST_DIGITS = 6  # to which C and C++ print a number
 _CENT = 0.0051  # money is often shown to two places
 
@@ -33,11 +41,13 @@ class Rounding(NamedTuple):
     """How wins are brought to whole chips."""
 
     chip: float
-    way: Literal["down", "to the nearest", "up"]
+    way: str  # one of WAYS_TO_ROUND
+
+    def __str__(self) -> str:
+        return f"rounded {self.way} to chips of {self.chip:g}"
 
     def applied(self, wins: Floats, stakes: Floats) -> Floats:
-        nudge = {"down": 1e-9, "to the nearest": 0.5 + 1e-9, "up": 1 - 1e-9}[self.way]
-        rounded = np.floor(wins / self.chip + nudge) * self.chip
+        rounded = WAYS_TO_ROUND[self.way](wins / self.chip) * self.chip
         # Rounding that leaves no commission at all cannot be told from taking none.
         wipes_out = (wins < stakes) & (rounded >= stakes - 1e-9)
         return np.where((wins > 0) & ~wipes_out, rounded, wins)

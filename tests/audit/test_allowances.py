@@ -1,0 +1,134 @@
+"""What a pass excuses, such as a top-up or rounding, must not hide a fault."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from baccarat_odds import deal, validate
+
+COUPS = pd.DataFrame(deal(2000))
+WINNERS = COUPS.winner
+BANKER_PAYS = WINNERS.map({"banker": 0.95, "player": -1, "tie": 0})
+HALF_ON_SIX = BANKER_PAYS.where((WINNERS != "banker") | (COUPS.banker_total != 6), 0.5)
+
+
+def on_banker(stake, **money):
+    return COUPS.assign(bet="banker", stake=stake, **money)
+
+
+def opening_lines(result):
+    return " ".join(str(result).split("\n\n")[0].split())
+
+
+def status(result, name):
+    return next(check.status for check in result.checks if check.name == name)
+
+
+@pytest.mark.parametrize("opening", [10**4, 10**7, 10**9])
+def test_a_large_bankroll_excuses_no_wrong_pay(opening):
+    assert validate(on_banker(10, balance=(opening + (10 * BANKER_PAYS).cumsum()).round(2)))
+    result = validate(on_banker(10, balance=(opening + (10 * HALF_ON_SIX).cumsum()).round(2)))
+    assert "paid 0.5:1" in result.findings[0].message
+
+
+def test_huge_wrong_pays_are_no_top_ups():
+    pays = np.where(WINNERS != "tie", -1, np.where(COUPS.banker_total.isin([6, 7]), 80, 8))
+    result = validate(COUPS.assign(bet="tie", stake=10, balance=50_000 + 10 * pays.cumsum()))
+    assert result.verdict == "inconclusive" and "a win on tie" in result.unread[0].message
+
+
+def test_a_new_shoe_for_each_coup_excuses_no_wrong_pay():
+    log = on_banker(10, balance=10_000 + (10 * HALF_ON_SIX).cumsum())
+    assert validate(log.assign(shoe=range(1, len(log) + 1))).verdict == "inconclusive"
+
+
+def balances(between):
+    """Before and after each coup, for a bettor who changes his balance `between` coups."""
+    balance = 1000
+    for pay in BANKER_PAYS:
+        before, balance = balance, balance + 200 * pay
+        yield before, balance, (balance := between(balance))
+
+
+@pytest.mark.parametrize("shown", [0, 1, 2], ids=["before", "after", "after the change"])
+@pytest.mark.parametrize(
+    "between",
+    [
+        lambda balance: balance + 500 * (balance < 200),
+        lambda balance: balance if 200 <= balance < 2000 else 1000,
+        lambda balance: balance if -1500 < balance < 1300 else 1000,
+    ],
+    ids=["small top-ups", "sessions with a goal", "a near goal"],
+)
+def test_honest_jumps_pass_and_are_counted(between, shown):
+    result = validate(on_banker(200, balance=[each[shown] for each in balances(between)]))
+    assert result and "Taken for a top-up or a new start" in opening_lines(result)
+
+
+def test_halves_may_round_to_even():
+    stakes = np.resize([25, 30, 50, 75, 100], len(COUPS))
+    assert validate(on_banker(stakes, net=(stakes * BANKER_PAYS).map(round)))
+
+
+def test_rounding_that_could_be_a_wrong_pay_is_named_under_the_verdict():
+    result = validate(on_banker(25, net=25 * BANKER_PAYS.replace(0.95, 0.96)))
+    assert result and "Wins were taken to be rounded" in opening_lines(result)
+    assert "rounded" not in opening_lines(validate(on_banker(25, net=25 * BANKER_PAYS)))
+
+
+def test_rounding_may_not_add_a_quarter_to_a_win():
+    log = COUPS.assign(bet="tie", stake=0.1, net=np.where(WINNERS == "tie", 1, -0.1))
+    assert "paid 10:1" in validate(log).findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("name", "on_a_win", "verdict"),
+    [
+        ("payout", 195, "consistent"),
+        ("payout", 0.95, "consistent"),
+        ("payout", 150, "inconclusive"),
+        ("commission", 5, "consistent"),
+        ("commission", 0.05, "consistent"),
+        ("commission", 9, "inconclusive"),
+    ],
+)
+def test_a_second_column_of_money_must_show_the_pays_in_force(name, on_a_win, verdict):
+    on_a_tie = 100 * (name == "payout" and on_a_win > 100)
+    second = WINNERS.map({"banker": on_a_win, "player": 0, "tie": on_a_tie})
+    result = validate(on_banker(100, profit=100 * BANKER_PAYS, **{name: second}))
+    assert result.verdict == verdict, result
+
+
+def test_tables_that_take_turns_are_not_passed_uncounted():
+    tables = [pd.DataFrame(deal(500, seed=seed)).assign(table=seed) for seed in (1, 2)]
+    in_order = pd.concat(tables)
+    result = validate(in_order.sort_index(kind="stable"))
+    assert (result.verdict, status(result, "stock")) == ("inconclusive", "not run")
+    assert validate(in_order.sort_index(kind="stable"), ignore=result.unread[0].name)
+    assert status(validate(in_order), "stock") == "passed"
+
+
+def test_shoes_whose_numbers_come_round_again_do_not_take_turns():
+    assert status(validate(COUPS.assign(shoe=1 + COUPS.shoe % 3)), "stock") == "passed"
+
+
+def test_zeros_that_may_be_no_card_are_named_under_the_verdict():
+    def points(hand):
+        return [*("A23456789".find(card[:-1]) + 1 for card in hand.split()), 0][:3]
+
+    hands = [points(p) + points(b) for p, b in zip(COUPS.player_cards, COUPS.banker_cards)]
+    log = pd.DataFrame(hands, columns=["p1", "p2", "p3", "b1", "b2", "b3"]).assign(winner=WINNERS)
+    assert "a wrong draw can hide" in opening_lines(validate(log))
+
+
+def test_the_search_for_a_stuck_logger_is_always_listed():
+    assert status(validate(COUPS), "repeated rows") == "passed"
+    assert status(validate(WINNERS), "repeated rows") == "not run"
+
+
+def test_causes_that_leave_coups_unexplained_are_called_a_best_fit():
+    log = COUPS[["player_cards", "banker_cards"]].copy()
+    drew = log.banker_cards.str.count(" ") == 2
+    stands = drew & ((log.player_cards.str.count(" ") == 1) | (log.index % 7 == 0))
+    log.loc[stands, "banker_cards"] = log.banker_cards.str.rsplit(n=1).str[0]
+    assert "only the best fit" in opening_lines(validate(log))
