@@ -7,10 +7,10 @@ A term is cut in two: its low cards, worth 0 to 4, and its high ones. Its weight
 the halves' weights, so a polynomial is a few matrices, and weighing it is multiplying those.
 """
 
+import itertools
 import math
 from collections.abc import Sequence
 from functools import cache, reduce
-from itertools import count
 
 import numpy as np
 
@@ -92,16 +92,15 @@ def _matrices(polynomial: Polynomial, event: int) -> Matrices:
 
 
 def _product(first: Matrices, second: Matrices) -> Matrices:
-    """Each coefficient counts orders of twelve cards, so is at most 12!."""
+    """Each coefficient counts orders of twelve cards, so is at most 12!, which a float holds."""
     product = _zeros(2 * MOST_CARDS)
-    for low, matrix in enumerate(first):
-        for other_low, other in enumerate(second):
-            sums = product[low + other_low]
-            columns = _joined(MOST_CARDS - low, MOST_CARDS - other_low).ravel()
-            for row, rows in zip(matrix, _joined(low, other_low)):
-                places = np.add.outer(rows * sums.shape[1], columns)
-                products = other[:, None, :] * np.reshape(row, (-1, 1))
-                np.add.at(sums.ravel(), places.ravel(), products.ravel())
+    for pair in itertools.product(enumerate(first), enumerate(second)):
+        (low, matrix), (more, other) = sorted(pair, key=lambda each: each[0])  # the quicker way
+        sums, columns = product[low + more], _joined(MOST_CARDS - low, MOST_CARDS - more)
+        times_a_row = np.zeros((other.shape[1], sums.shape[1]))
+        for row, rows in zip(matrix, _joined(low, more)):
+            times_a_row[np.arange(other.shape[1]), columns] = row[:, None]
+            sums[rows] += (other @ times_a_row).astype(np.int64)
     return product
 
 
@@ -111,7 +110,7 @@ def _weights_after(before: Matrices, counts: Sequence[int]) -> Ways:
     They run to 50 digits and more, so they are found from their remainders by several moduli.
     """
     degree = len(before) - 1
-    moduli = _moduli(math.perm(sum(counts), degree + MOST_CARDS))
+    moduli = _moduli(math.perm(sum(counts), degree) * max(counts) ** MOST_CARDS)
     low_ways, high_ways = _half_ways(counts[:_HALF], moduli), _half_ways(counts[_HALF:], moduli)
     remainders = [_zeros(MOST_CARDS) for _ in moduli]
     for low, matrix in enumerate(before):
@@ -120,8 +119,8 @@ def _weights_after(before: Matrices, counts: Sequence[int]) -> Ways:
             more_high = MOST_CARDS - more_low
             lows, highs = _joined(more_low, low), _joined(high, more_high)
             for n, modulus in enumerate(moduli):
-                left = low_ways[low + more_low][n][lows]
-                right = high_ways[high + more_high][n][highs]
+                left = low_ways[low + more_low][n].take(lows)
+                right = high_ways[high + more_high][n].take(highs)
                 remainders[n][more_low] += _three_multiplied(left, middles[n], right, modulus)
     return _from_remainders(list(map(_flat, remainders)), moduli)
 
@@ -130,7 +129,7 @@ def _moduli(largest: int) -> list[int]:
     """Numbers with no common factors, whose product passes the largest."""
     moduli = [_LARGEST_MODULUS]
     while (product := math.prod(moduli)) <= largest:
-        moduli.append(next(n for n in count(moduli[-1], -1) if math.gcd(n, product) == 1))
+        moduli.append(next(n for n in range(moduli[-1], 1, -1) if math.gcd(n, product) == 1))
     return moduli
 
 
@@ -151,8 +150,7 @@ def _reduced(numbers: Ways, modulus: int) -> Floats:
 
 
 def _three_multiplied(left: Floats, middle: Floats, right: Floats, modulus: int) -> Ints:
-    rows, columns = middle.shape
-    if rows > columns:  # the longer side is summed first
+    if len(left) < right.shape[1]:  # the thinner one goes first
         return (_reduced(left @ middle, modulus) @ right).astype(np.int64)
     return (left @ _reduced(middle @ right, modulus)).astype(np.int64)
 

@@ -139,7 +139,7 @@ class Terms(NamedTuple):
     def of(cls, cards: Kinds, times: Ints | int = 1) -> "Terms":
         cards = highest_first(cards)
         examples, terms = numbered([hand_numbers(cards)])
-        return cls(cards[:, examples], terms, np.broadcast_to(times, len(terms)))
+        return cls(cards.take(examples, axis=1), terms, np.broadcast_to(times, len(terms)))
 
     def some(self, coups: Ints) -> "Terms":
         return Terms(self.cards, self.of_coup.take(coups), self.times.take(coups))
