@@ -10,7 +10,7 @@ import numpy as np
 from ..coup.draw_chart import DrawChance, DrawChart
 from ..display import charts
 from ..display.table import Table
-from ..engine.arrays import Flags, Ways
+from ..engine.arrays import Ways
 from ..model.cards import NATURAL, POINTS
 from ..model.drawing import STOOD, TOTALS
 from ..model.keywords import ShoeKeywords, takes_keywords
@@ -124,25 +124,24 @@ def _choices(shoe: Shoe, split: Fraction) -> Choices:
     ways = hand_ways(shoe, [totals] * 3)  # this hand, Banker, the other; then their third cards
     signs = showdown(POINTS, POINTS)
 
-    def seen(payoffs: Ways, draws_on_five: int, drew: Flags) -> Ways:
+    def seen(stood: Ways, drew: Ways, draws_on_five: int) -> Ways:
         """Turn the leading axes, a hand's total and third card, into a last: what Banker sees."""
         last = FREE_CHOICE + draws_on_five
-        views = [*drew[:last].sum(axis=0), payoffs[last:NATURAL].sum(axis=(0, 1))]
-        return np.stack([*views, payoffs[NATURAL:].sum(axis=(0, 1))], axis=-1)
+        views = [*drew[:last].sum(axis=0), stood[last:NATURAL].sum(axis=(0, 1))]
+        return np.stack([*views, stood[NATURAL:].sum(axis=(0, 1))], axis=-1)
 
-    # One hand's result. For that hand, m is its move, p its total and x its third card. For
-    # Banker they are n, b and y. The other hand has the total q and the third card z.
-    results = np.einsum("mnpbxy,pbqxyz->mpxqzbn", signs, ways)
-
-    def hand_result(own: int, other: int) -> Ways:
-        """By Banker's total, what he sees of this hand and of the other, and his move."""
-        partly = seen(results[0], own, results[1])
-        return np.moveaxis(seen(partly, other, partly), 1, -1).astype(object)
+    # For one hand, m is its move, p its total and x its third card. For Banker they are n, b and y.
+    # The other hand has the total q and the third card z, of which Banker sees v.
+    ways = np.einsum("pbqxyz->qzpbxy", ways)
+    results = {}  # by what each hand does on 5; and then by b, what is seen of each hand, and n
+    for other in (0, 1):
+        stood, drew = np.einsum("mnpbxy,pbxyv->mpxbnv", signs, seen(ways, ways, other))
+        for own in (0, 1):
+            results[own, other] = np.einsum("bnvw->bwvn", seen(stood, drew, own)).astype(object)
 
     first, second = split.numerator, split.denominator - split.numerator
     by_plan = [
-        first * hand_result(a, b) + second * hand_result(b, a).swapaxes(1, 2)
-        for a, b in _PLANS.values()
+        first * results[a, b] + second * results[b, a].swapaxes(1, 2) for a, b in _PLANS.values()
     ]
     player = np.array(by_plan).reshape(len(_PLANS), -1, 2)
     usual = [_usual(*case) is True for case in product(POINTS, _SEEN, _SEEN)]

@@ -1,5 +1,6 @@
 """The ways to deal several two-card hands, each followed by a possible third card."""
 
+import math
 from collections.abc import Sequence
 from itertools import combinations_with_replacement, permutations
 
@@ -23,14 +24,12 @@ def hands_told_apart(uses: str) -> list[Hand]:
 
 def hand_ways(shoe: Shoe, hands: Sequence[list[Hand]]) -> Ways:
     """The ways, with an axis for each hand and then one for each third card's points."""
-    count = len(hands)
-    cards = np.indices((BASE,) * 2 * count, np.int8).reshape(2 * count, -1)
-    indexes = [
-        np.array([[_index(known, a, b) for b in POINTS] for a in POINTS])[first, second]
-        for known, first, second in zip(hands, cards[::2], cards[1::2])
-    ]
-    shape = tuple(map(len, hands))
-    starts = Polynomial(Terms.of(cards), np.ravel_multi_index(indexes, shape), int(np.prod(shape)))
+    count, shape, pairs = len(hands), tuple(map(len, hands)), hands_told_apart("cards")
+    dealt = np.indices([len(pairs)] * count).reshape(count, -1)  # each hand's place among the pairs
+    lower, higher = np.array(pairs, np.int8).T.take(dealt, axis=1)
+    terms = Terms.of(np.vstack([lower, higher]), 2 ** (lower != higher).sum(axis=0))
+    seen = [np.take([_index(known, p) for p in pairs], row) for known, row in zip(hands, dealt)]
+    starts = Polynomial(terms, np.ravel_multi_index(seen, shape), math.prod(shape))
 
     # The order of dealing does not matter, so take the third cards out first.
     ways = np.zeros(shape + (BASE,) * count, integer_type(shoe.size ** (3 * count)))
@@ -42,9 +41,8 @@ def hand_ways(shoe: Shoe, hands: Sequence[list[Hand]]) -> Ways:
     return ways
 
 
-def _index(known: list[Hand], a: int, b: int) -> int:
-    is_by_total = len(known[0]) == 1
-    return known.index((total((a, b)),) if is_by_total else (min(a, b), max(a, b)))
+def _index(known: list[Hand], pair: Hand) -> int:
+    return known.index(pair if pair in known else (total(pair),))
 
 
 def showdown(player: Sequence[int], banker: Sequence[int]) -> Ints:
