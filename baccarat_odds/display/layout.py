@@ -27,12 +27,12 @@ class Column(NamedTuple):
 def measured(table: Table, rows: Sequence[Sequence[Shown]]) -> list[Column]:
     columns = []
     for place, (heading, cells) in enumerate(zip(table.headings, zip(*rows))):
-        widest = max(_width(plain_text(cell)) for cell in cells)
-        word = max(map(_width, heading.split()), default=1)
+        widest = max(width_of(plain_text(cell)) for cell in cells)
+        word = max(map(width_of, heading.split()), default=1)
         least = widest if table.numeric[place] else min(widest, _NARROWEST_TEXT)
-        least = max(least, word, min(_width(heading) // _HEADING_LINES, _NARROWEST_TEXT))
+        least = max(least, word, min(width_of(heading) // _HEADING_LINES, _NARROWEST_TEXT))
         two_lines = next(width for width in count(word) if len(wrapped(heading, width)) <= 2)
-        columns.append(Column(place, least, widest, two_lines, _width(heading)))
+        columns.append(Column(place, least, widest, two_lines, width_of(heading)))
     return columns
 
 
@@ -64,14 +64,18 @@ def on_screen(table: Table, digits: int | None) -> str:
 
 
 def _panel_text(table: Table, rows: Sequence[Sequence[Shown]], widths: dict[int, int]) -> str:
-    from tabulate import tabulate
-
-    # Given as headers, the headings would each be padded by two more spaces than the room allows.
     rule = ["-" * width for width in widths.values()]
     body = [line for row in rows for line in lines_of(row, widths)]
     lines = [*lines_of(table.headings, widths), rule, *body]
     sides = [table.sides[place] for place in widths]
-    return tabulate(lines, tablefmt="plain", colalign=sides, disable_numparse=True)
+    return "\n".join(map((" " * _GAP).join, zip(*map(padded, zip(*lines), sides))))
+
+
+def padded(column: Sequence[str], side: str) -> list[str]:
+    """Each of a column's cells, set against one side and as wide as the widest."""
+    texts, pad = list(map(str.strip, column)), str.rjust if side == "right" else str.ljust
+    widest = max(map(width_of, texts))
+    return [pad(text, widest + len(text) - width_of(text)) for text in texts]
 
 
 def lines_of(row: Sequence[Shown], widths: dict[int, int]) -> list[tuple[str, ...]]:
@@ -81,16 +85,16 @@ def lines_of(row: Sequence[Shown], widths: dict[int, int]) -> list[tuple[str, ..
 
 def wrapped(text: str, width: int) -> list[str]:
     """Lines of at most this width, in which a Chinese character takes two places."""
-    if _width(text) <= width:
+    if width_of(text) <= width:
         return [text]
     for characters in range(width, 1, -1):
         lines = textwrap.wrap(text, characters, break_on_hyphens=False)
-        if all(_width(line) <= width for line in lines):
+        if all(width_of(line) <= width for line in lines):
             return lines
     return list(text)
 
 
-def _width(text: str) -> int:
+def width_of(text: str) -> int:
     if text.isascii():
         return len(text)
     from wcwidth import wcswidth

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Sequence
 
 from ..support.errors import printable, printable_lines
-from .layout import WIDTH, across, measured, on_screen
+from .layout import WIDTH, across, measured, on_screen, padded, width_of
 from .table import Hint, Maths, Shown, Table, plain_text
 
 _OPTION_AND_VALUE = re.compile(r"(?<!\S)--\S+ (?:'[^']*')?")
@@ -53,23 +53,26 @@ def markdown_text(text: Shown) -> str:
 
 
 def markdown(tables: Sequence[Table], digits: int | None) -> str:
-    from tabulate import tabulate
-
     blocks = []
     for table in tables:
         if table.title:
             blocks.append(f"{'#' * table.level} {markdown_text(table.caption)}")
         if table.rows:
-            rows = [list(map(markdown_text, row)) for row in table.shown(digits)]
-            headings = list(map(markdown_text, table.headings))
-            # Left to itself, tabulate turns long numbers into six-digit floats.
-            blocks.append(
-                tabulate(rows, headings, "pipe", colalign=table.sides, disable_numparse=True)
-            )
+            columns = map(_markdown_column, zip(table.headings, *table.shown(digits)), table.sides)
+            blocks.append("\n".join(f"|{'|'.join(row)}|" for row in zip(*columns)))
         blocks += map(markdown_text, table.footer)
         if table.code:
             blocks.append(_indented(table.code))
     return "\n\n".join(blocks) + "\n"
+
+
+def _markdown_column(column: Sequence[Shown], side: str) -> list[str]:
+    """From its heading and cells. It is at least two places wider than the heading."""
+    heading, *cells = map(markdown_text, column)
+    rule, *texts = padded(["-" * (width_of(heading) + 2), heading, *cells], side)
+    heading, *cells = (f" {text} " for text in texts)
+    dashes = "-" * (len(rule) + 1)
+    return [heading, f"{dashes}:" if side == "right" else f":{dashes}", *cells]
 
 
 def html_text(text: Shown) -> str:

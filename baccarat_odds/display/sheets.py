@@ -3,12 +3,13 @@
 import csv
 import io
 import re
-from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import reduce
 from itertools import repeat
+from operator import or_
 from typing import Any
 
 from ..support.bounds import Bounded
@@ -36,9 +37,8 @@ def csv_text(tables: Sequence[Table], digits: int | None) -> str:
         title = {"table": _as_text(table.title)} if len(tables) > 1 else {}
         cells = [list(map(_csv_parts, table.columns, row, repeat(digits))) for row in table.rows]
         names += [*title, *(name for column in zip(*cells) for cell in column for name in cell)]
-        rows += [
-            ChainMap(title, *row, {"assumptions": _as_text(table.assumptions)}) for row in cells
-        ]
+        shared = title | {"assumptions": _as_text(table.assumptions)}
+        rows += [reduce(or_, row, shared) for row in cells]
     header = [*dict.fromkeys(names), "assumptions"]
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")

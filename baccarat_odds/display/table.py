@@ -70,11 +70,14 @@ class Figure:
         if isinstance(self.value, Bounded):
             return self._guaranteed(self.value, digits)
         value = Fraction(self.value.mean if isinstance(self.value, Estimate) else self.value)
-        value *= 100 if self.percent else 1
+        if self.percent:
+            value *= 100
         places = self.places if digits is None else digits
-        if digits is None and self.never_zero:
-            places = _places_to_show(abs(value), places)
-        return rounded(_rounded_root(value, places) if self.root else value, places)
+        text = rounded(_rounded_root(value, places) if self.root else value, places)
+        if digits is None and self.never_zero and not text.strip("0.") and abs(value) > _TINY:
+            # Enough places for two significant digits.
+            return self.decimal(next(n for n in count(places) if abs(value) * 10**n >= 10))
+        return text
 
     def _guaranteed(self, value: Bounded, digits: int | None) -> str:
         """As many of the places as every figure within the bound rounds to; empty if none."""
@@ -104,7 +107,7 @@ class Figure:
             error = Figure(self.value.standard_error, self.places, self.percent)
             return f"{decimal}{unit} ± {error.shown(digits)}"
         most = span(self.value)[1] if isinstance(self.value, Bounded) else self.value
-        if self.never_zero and most > 0 and not decimal.strip("0."):
+        if self.never_zero and not decimal.strip("0.") and most > 0:
             return f"<{decimal[:-1]}1{unit}"
         if self.trimmed and digits is None and "." in decimal:
             decimal = decimal.rstrip("0").rstrip(".")
@@ -332,13 +335,6 @@ def grid(
 ) -> Table:
     """A table with labels down its first column."""
     return Table(title, columns, [[label(str(name)), *row] for name, row in zip(labels, cells)])
-
-
-def _places_to_show(size: Fraction, usual: int) -> int:
-    """The usual places, or enough for two significant digits if those would show only zeros."""
-    if size <= _TINY or round(size, usual):
-        return usual
-    return next(places for places in count(usual) if size * 10**places >= 10)
 
 
 def shown(cell: Cell, digits: int | None) -> Shown:

@@ -185,7 +185,8 @@ def number_list(values: object, what: str) -> list[object]:
 
 def rounded(value: Fraction | int, places: int) -> str:
     """The one rounding: to `places` decimals, halves to even."""
-    scaled = round(value * 10**places)
+    scaled, rest = divmod(value.numerator * 10**places, value.denominator)  # ints are quicker
+    scaled += 2 * rest + scaled % 2 > value.denominator
     digits = _digits(abs(scaled)).rjust(places + 1, "0")
     point = len(digits) - places
     sign = "-" if scaled < 0 else ""
@@ -201,7 +202,7 @@ def exact_text(value: Fraction | int) -> str:
 def plain(value: Fraction | int) -> str:
     """A short decimal where one is exact (0.95), and else the fraction (1/3)."""
     for places in range(7):
-        if (value * 10**places).denominator == 1:
+        if 10**places % value.denominator == 0:
             return rounded(value, places)
     return exact_text(value)
 
@@ -214,7 +215,7 @@ def with_separators(text: str) -> str:
 def pay_text(pay: Fraction) -> str:
     if pay <= 0:
         return "push" if pay == 0 else plain(pay)
-    return plain(pay).replace("/", ":") if "/" in plain(pay) else f"{plain(pay)}:1"
+    return text.replace("/", ":") if "/" in (text := plain(pay)) else f"{text}:1"
 
 
 def _digits(number: int) -> str:
