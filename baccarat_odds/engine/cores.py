@@ -1,10 +1,13 @@
 """Sharing work among the processor's cores."""
 
 import os
+import pickle
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -31,10 +34,36 @@ def on_all_cores(
         for task in tasks:
             take(work(task))
         return
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    cores = _cores()
     with one_matrix_thread(), ThreadPoolExecutor(cores) as pool:
         try:
             for result in map(work, tasks) if cores == 1 else pool.map(work, tasks):
                 take(result)
         finally:
             pool.shutdown(cancel_futures=True)  # after Ctrl-C, begin nothing more
+
+
+def side_by_side(first: Callable[[], T], second: Callable[[], T]) -> tuple[T, T]:
+    """For work that threads cannot share. `second` must be a function at the top of a module.
+
+    A new Python does the second. Unlike those of `multiprocessing`, it neither forks a process that
+    has threads, nor runs the caller's own script again. If it fails, this one does the work.
+    """
+    from subprocess import DEVNULL, PIPE, Popen
+
+    is_python = Path(sys.executable or "").name.startswith("python")  # and no program built on it
+    if _cores() == 1 or not is_python:
+        return first(), second()
+    program = f"import pickle, sys; from {second.__module__} import {second.__name__} as work"
+    command = [sys.executable, "-P", "-c", f"{program}; pickle.dump(work(), sys.stdout.buffer)"]
+    settings = {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
+    with Popen(command, stdout=PIPE, stderr=DEVNULL, env=os.environ | settings) as other:
+        try:
+            own, (answer, _) = first(), other.communicate()
+        finally:
+            other.kill()
+    return own, second() if other.returncode else pickle.loads(answer)
+
+
+def _cores() -> int | None:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()

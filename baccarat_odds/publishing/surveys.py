@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement
-from typing import Any
+from typing import Any, get_args
 
 from ..choices.banque import Banque
 from ..choices.chemin import CheminDeFer
@@ -19,9 +19,10 @@ from ..model.shoe import Shoe
 from ..sequences.dealing import REAL_SHOES
 from ..sequences.how_often import chance
 from ..sequences.process.ends import Reckoned, sure
+from ..sequences.roads import Sought, Ties
 from ..sequences.sessions.session import session
 from ..sequences.sessions.systems import NAMED
-from ..sequences.streaks import USUAL_COUPS, streaks
+from ..sequences.streaks import USUAL_COUPS
 from ..support.bounds import Bounded, span
 from ..support.errors import plural
 from ..support.titles import Titled
@@ -235,16 +236,16 @@ def quit_points(bet: str) -> Table:
 
 
 def runs(shoe: Shoe) -> Table:
-    cases = [(side, ties) for ties in ("ignore", "break") for side in WINNERS[:2]]
-    found = [streaks(side, shoe, ties=ties)._at_least for side, ties in cases]
-    rows: list[list[Cell]] = [
-        [length, *(_short(chances[length]) for chances in found)] for length in range(3, 21)
-    ]
+    assumed, lengths = Assumptions(shoe, STANDARD), range(3, 21)
+    cases = [(side, ties) for ties in get_args(Ties) for side in WINNERS[:2]]
+    sought = (Sought(assumed, side, None, ties) for side, ties in cases)
+    found = [each.chances_of_runs(lengths[-1], USUAL_COUPS) for each in sought]
+    rows: list[list[Cell]] = [[n, *(_short(chances[n]) for chances in found)] for n in lengths]
     words = {"ignore": "ignored", "break": "break it"}
     columns = {f"{side}_ties_{ties}": f"{side.title()}, ties {words[ties]}" for side, ties in cases}
     title = with_decks(f"The chance of a run this long or more in {USUAL_COUPS} coups", shoe)
-    assumed = f"{Assumptions(shoe, STANDARD)} {INDEPENDENT}"
-    return Table(title, {"length": "Length"} | columns, rows, assumed, [REAL_SHOES])
+    columns = {"length": "Length"} | columns
+    return Table(title, columns, rows, f"{assumed} {INDEPENDENT}", [REAL_SHOES])
 
 
 def next_coup() -> Table:

@@ -10,13 +10,12 @@ from ..choices.banque import banque
 from ..choices.chemin import chemin_de_fer
 from ..coup.chances.chances import final_totals
 from ..coup.draw_chart import drawing_rules
-from ..coup.formulas.closed_form import formula
 from ..coup.odds.listing import catalogue, games
 from ..coup.odds.odds import odds
 from ..display.progress import progress
 from ..display.result import Audience, Result, Tables
 from ..display.table import Table, records
-from ..engine.cores import one_matrix_thread
+from ..engine.cores import one_matrix_thread, side_by_side
 from ..model.bets.catalogue import MAIN_BETS, side_bets
 from ..model.games.files import USUAL, built_in, built_in_names
 from ..model.rules import STANDARD, rules_data
@@ -27,6 +26,8 @@ from ..support.files import FilePath, checksum, expanded, spare_users_work, writ
 from ..support.titles import title_of, titled
 from . import surveys
 from .calculator.page import calculator
+
+Page = tuple[str, str, Result]  # its file name, title and content
 
 SHOES = {"eight": Shoe(8), "six": Shoe(6)}
 
@@ -68,8 +69,9 @@ def _of_results(results: Mapping[str, Result], *, by_shoe: bool = True) -> Resul
     return Tables(tables, {"shoe": shoe, "rules": shared["rules"], "results": documents})
 
 
-def _pages() -> Iterator[tuple[str, str, Result]]:
-    """Each one's file name, title and content."""
+def _pages_of_bets() -> Iterator[Page]:
+    from ..coup.formulas.closed_form import formula  # only this half need wait for sympy
+
     shoes = list(SHOES.values())
     for name, shoe in SHOES.items():
         yield f"{name}-deck", f"{name.title()}-deck baccarat", odds(shoe)
@@ -101,6 +103,10 @@ def _pages() -> Iterator[tuple[str, str, Result]]:
     yield "formulas", "The main bets in closed form", forms
     effects = {bet: removal(bet) for bet in (*MAIN_BETS, "dragon-7", "panda-8")}
     yield "effects-of-removal", "Effects of removal", _of_results(effects, by_shoe=False)
+
+
+def _pages_of_play() -> Iterator[Page]:
+    shoes = list(SHOES.values())
     sessions = _of_tables([surveys.flat_sessions(), surveys.systems()], "eight decks")
     yield "sessions", "Sessions and betting systems", sessions
     quitting = _of_tables(map(surveys.quit_points, MAIN_BETS), "eight decks")
@@ -115,20 +121,34 @@ def _pages() -> Iterator[tuple[str, str, Result]]:
     yield "three-games", "The three games side by side", compared
 
 
+def _texts(pages: Iterable[Page]) -> dict[str, str]:
+    """By file name. The index has only these pages' rows."""
+    texts = {"README.md": ""}
+    for name, title, content in pages:
+        preface = [surveys.outcomes(shoe) for n, shoe in SHOES.items() if name == f"{n}-deck"]
+        tables = [Table(title, level=1), *preface, *content._tables(Audience.PAGE)]
+        texts[f"{name}.md"] = Tables(tables, {}).render("markdown")
+        texts |= {f"{name}.{kind}": content.render(kind) for kind in ("csv", "json")}
+        links = f"[CSV]({name}.csv), [JSON]({name}.json)"
+        texts["README.md"] += f"| [{title}]({name}.md) | {links} |\n"
+    return texts
+
+
+def _first_half() -> dict[str, str]:
+    return _texts(_pages_of_bets()) | {"calculator.html": calculator().render("html")}
+
+
+def _second_half() -> dict[str, str]:
+    return _texts(_pages_of_play())
+
+
 @progress("Working out the tables")
 @one_matrix_thread()
 def _files(folder: Path) -> dict[Path, bytes]:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{quoted(folder, 200)} is a file. Name a folder for the tables.")
-    texts = {"README.md": _INDEX}
-    prefaces = {f"{name}-deck": [surveys.outcomes(shoe)] for name, shoe in SHOES.items()}
-    for name, title, content in _pages():
-        tables = [Table(title, level=1), *prefaces.get(name, []), *content._tables(Audience.PAGE)]
-        texts[f"{name}.md"] = Tables(tables, {}).render("markdown")
-        texts |= {f"{name}.{kind}": content.render(kind) for kind in ("csv", "json")}
-        links = f"[CSV]({name}.csv), [JSON]({name}.json)"
-        texts["README.md"] += f"| [{title}]({name}.md) | {links} |\n"
-    texts["calculator.html"] = calculator().render("html")
+    first, second = side_by_side(_first_half, _second_half)
+    texts = first | second | {"README.md": _INDEX + first["README.md"] + second["README.md"]}
     return {folder / name: text.encode() for name, text in texts.items()}
 
 

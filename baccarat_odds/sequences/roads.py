@@ -119,8 +119,8 @@ class Sought:
     side: str | None  # of a run
     pattern: str | None
     ties: Ties
-    by_decisions: bool
-    reshuffle: bool
+    by_decisions: bool = False
+    reshuffle: bool = False
 
     @cached_property
     def words(self) -> tuple[str, ...]:
@@ -146,6 +146,11 @@ class Sought:
     def heeded_road(self) -> Road:
         """Without the coups that are passed over."""
         return Road({**self.road.ways, **dict.fromkeys(self.road.passed_over, 0)})
+
+    def chances_of_runs(self, most: int, coups: int) -> list[Sure]:
+        """In so many independent coups, of a run of each length or more, from 0 to `most`."""
+        reached = chances_of_reaching(self.road.matches(self.words, most), coups, len)[:most]
+        return [Fraction(1), *reached, *[Fraction(0)] * (most - len(reached))]
 
     def opening_run(self, most: int, dealing: Dealing) -> Counted:
         """The length of the run that starts at the next coup, up to `most`."""
@@ -278,9 +283,7 @@ class Streaks(Occurrences):
 
     def _bound_the_longest(self) -> None:
         most, beyond = self._longest_to_count()
-        matches = self._subject.road.matches(self._subject.words, most)
-        reached = chances_of_reaching(matches, self._coups, len)[:most]
-        at_least: list[Sure] = [Fraction(1), *reached, *[Fraction(0)] * (most - len(reached))]
+        at_least = self._subject.chances_of_runs(most, self._coups)
         chances = [bounds.difference(this, longer) for this, longer in pairwise(at_least)]
         if most == self._coups:
             chances.append(at_least[-1])

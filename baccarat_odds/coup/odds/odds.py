@@ -27,7 +27,7 @@ from ...support.titles import Titled, title_of, titled
 from ..assumptions import Assumptions, bets_may_lead
 from ..by_name import ByName
 from ..chances.breakdown import Breakdown
-from ..settling.groups import By, Labels, Seen, knowing, labels_of, read_by, read_winners
+from ..settling.groups import By, Labels, Seen, knowing, labelled, read_by, read_winners
 from ..settling.payoffs import Paid, settle
 from .figures import Chips, Extras
 from .return_tables import (
@@ -93,10 +93,11 @@ def results_by(bet: Bet, assumed: Assumptions, by: Labels, extras: Extras) -> Re
         lost[seen] += ways * losses[situation]
     lines = {number for number, line in enumerate(bet.lines) if is_assumed([line])}
     guessed = {seen for situation, seen in settled.ways if situation.lines[0] in lines}
-    return {
-        labels_of(values, seen): (ways, Fraction(lost[seen], scale * ways), seen in guessed)
+    results = {
+        seen: (ways, Fraction(lost[seen], scale * ways), seen in guessed)
         for seen, ways in sorted(sizes.items())
     }
+    return labelled(values, results)
 
 
 @dataclass(frozen=True)

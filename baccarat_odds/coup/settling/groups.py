@@ -3,9 +3,11 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache, partial
+from operator import call
+from typing import TypeVar
 
 from ...engine.exact.succession import MOST_EARLIER, NextCoup
 from ...engine.exact.tally import (
@@ -29,6 +31,7 @@ from ..assumptions import Assumptions
 MAX_ROWS = 10_000
 MAX_EXPRESSIONS = 12
 
+T = TypeVar("T")
 Seen = tuple[int, ...]  # the value of each of some readings
 Labels = tuple[str, ...]
 By = str | Iterable[str]
@@ -77,7 +80,8 @@ def read_by(by: By, assumed: Assumptions) -> Labels:
         raise InputError(f"{name} has the same expression twice. Give each once.")
     with about(f"Cannot use {name}."):
         try:
-            rows = len(grouped(assumed, lines, constant(0)))
+            readings = [expression(line).or_missing() for line in lines]
+            rows = len(tally_known(readings, assumed, most=MAX_ROWS))
         except TooManyValuesError:
             rows = MAX_ROWS + 1
         if rows > MAX_ROWS:
@@ -116,11 +120,13 @@ def grouped(assumed: Assumptions, by: Sequence[str], asked: Reading) -> dict[Lab
     groups: dict[Seen, list[int]] = defaultdict(lambda: [0] * answers)
     for (*seen, answer), ways in tally_known(readings, assumed, most=MAX_ROWS * answers).items():
         groups[tuple(seen)][answer] = ways
-    return {labels_of(values, seen): ways for seen, ways in groups.items()}
+    return labelled(values, groups)
 
 
-def labels_of(values: Sequence[Value], seen: Seen) -> Labels:
-    return tuple(map(_label, values, seen))
+def labelled(values: Sequence[Value], groups: Mapping[Seen, T]) -> dict[Labels, T]:
+    """With words in place of the numbers that these values have in each group."""
+    labels = [cache(partial(_label, value)) for value in values]
+    return {tuple(map(call, labels, seen)): each for seen, each in groups.items()}
 
 
 def _label(value: Value, number: int) -> str:

@@ -1,7 +1,7 @@
 """Small processes, exactly. Each function gives up once it sees too much work."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache
@@ -38,14 +38,18 @@ def coup_by_coup(chain: Chain, coups: int, *, at_any_cost: bool = False) -> Ends
     a_position = chain.most_moves * (_ALL_IN_COST if chain.stops.all_in else 1)
     playing: dict[ChainPosition, int] = {(0, 0): 1}
     reached: set[ChainPosition] = set()
-    ended: defaultdict[Gain, Gain] = defaultdict(int)
+    # By net. Long numbers are slow to multiply, so `played_out` takes in a push at a time.
+    stopped_early: Counter[Gain] = Counter()
+    played_out: Counter[Gain] = Counter()
     sums: defaultdict[str, Gain] = defaultdict(int)
     stop, products = cache(chain.stop), 0
     then_anything = chain.sequences**coups  # the ways to fill the session up, round those played
     for played in range(coups + 1):
         if then_pushes := math.comb(coups, played) * pushes ** (coups - played):
             reached.update(playing)
-            _add_by_net(ended, playing, then_pushes)
+            for net in played_out:
+                played_out[net] *= pushes
+            _add_by_net(played_out, playing, math.comb(coups, played))
         if played == coups:
             break
         cost = len(reached or playing) * a_position
@@ -58,15 +62,14 @@ def coup_by_coup(chain: Chain, coups: int, *, at_any_cost: bool = False) -> Ends
         sums["staked"] += staked * chain.sequences * then_anything
         if not chain.plays_every_coup:
             stopped = {each: playing.pop(each) for each in list(playing) if stop(*each)}
-            _add_by_net(ended, stopped, then_anything)
+            _add_by_net(stopped_early, stopped, then_anything)
             for reason in STOP_REASONS:
                 ways = sum(ways for each, ways in stopped.items() if stop(*each) == reason)
                 sums[reason] += ways * then_anything
-    return _ends(chain, ended, sums, chain.sequences**coups)
+    return _ends(chain, stopped_early + played_out, sums, chain.sequences**coups)
 
 
-def _add_by_net(sums: dict[Gain, Gain], positions: Mapping[ChainPosition, int], times: int) -> None:
-    """Long numbers are slow to multiply, so those of one net are added up first."""
+def _add_by_net(sums: dict[Gain, int], positions: Mapping[ChainPosition, int], times: int) -> None:
     by_net: defaultdict[Gain, int] = defaultdict(int)
     for (_, net), ways in positions.items():
         by_net[net] += ways

@@ -1,0 +1,54 @@
+"""Work that is shared with a second process."""
+
+import os
+import sys
+import time
+
+import psutil
+import pytest
+
+from baccarat_odds.engine import cores
+from baccarat_odds.engine.cores import side_by_side
+
+
+@pytest.fixture(autouse=True)
+def two_cores(monkeypatch):
+    monkeypatch.setattr(cores, "_cores", lambda: 2)
+
+
+@pytest.fixture
+def work(tmp_path, monkeypatch):
+    """A module that only this process's own path can find."""
+    (tmp_path / "shared_work.py").write_text(
+        "import os, time\n"
+        "def number(): return os.getpid()\n"
+        "def wait(): time.sleep(600)\n"
+        f"def only_here(): return 1 // (os.getpid() == {os.getpid()})\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    yield __import__("shared_work")
+    del sys.modules["shared_work"]
+
+
+def test_another_process_does_the_second(work):
+    first, second = side_by_side(work.number, work.number)
+    assert first == os.getpid() != second
+
+
+def test_this_one_does_what_the_other_cannot(work):
+    assert side_by_side(int, work.only_here) == (0, 1)
+
+
+def test_a_program_with_python_built_in_is_not_started_again(work, monkeypatch):
+    monkeypatch.setattr(sys, "executable", "spreadsheet.exe")
+    assert side_by_side(int, work.number) == (0, os.getpid())
+
+
+def test_the_other_ends_with_this_one(work):
+    def interrupted():
+        raise KeyboardInterrupt
+
+    before, start = psutil.Process().children(), time.monotonic()
+    with pytest.raises(KeyboardInterrupt):
+        side_by_side(interrupted, work.wait)
+    assert psutil.Process().children() == before and time.monotonic() - start < 300
