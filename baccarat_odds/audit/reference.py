@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, product
+from itertools import product
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
@@ -24,7 +24,7 @@ from ..model.shoe import Shoe, detail, kinds
 from ..support.errors import InputError, choose
 from ..support.numbers import Whole, whole
 from ..support.rows import CoupRows
-from .dealers.judge import case_lines, check_all_cards_are_dealt, hand_texts, named_cases
+from .dealers.judge import case_lines, check_all_cards_are_dealt, hand_words, named_cases, strung
 from .read.evidence import KINDS
 
 MAX_COUPS = 10**12
@@ -119,17 +119,21 @@ class NamedCases(Result):
             raise InputError("A million cases come whole. Choose no table, column or figure.")
         if choose(format, ["text", "csv"], "format for a million cases") == "text":
             return case_lines()
-        return "\n".join(map(",".join, chain([_CASE_KEYS], self._rows(str)))) + "\n"
+        return ",".join(_CASE_KEYS) + "\n" + self._answered()
 
-    def _rows(self, type_of_total: type = int) -> Iterator[tuple[Any, ...]]:
+    def _answered(self) -> str:
         six = named_cases()
         seats = dealt_in_order(self._rules.drawing, KINDS.take(six))
         cards = take_seats(six, *(seats[list(THIRDS)] != NO_CARD))
         totals = totals_of(seats, PLAYER), totals_of(seats, BANKER)
-        hands = (hand_texts(each) for each in (six, cards[:3], cards[3:]))
-        winners = np.array(WINNERS, object)[winners_of(*totals)]
-        written = np.array(list(map(type_of_total, POINTS)), object)[np.array(totals)]
-        return zip(*hands, *written.tolist(), winners.tolist())
+        columns = [each for hand in (six, cards[:3], cards[3:]) for each in hand_words(hand, ",")]
+        columns += [([f"{points}," for points in POINTS], each) for each in totals]
+        return strung([*columns, ([f"{winner}\n" for winner in WINNERS], winners_of(*totals))])
+
+    def _rows(self) -> Iterator[list[Cell]]:
+        for line in self._answered().splitlines():
+            *hands, player, banker, winner = line.split(",")
+            yield [*hands, int(player), int(banker), winner]
 
     def _tables(self, audience: Audience) -> list[Table]:
         if audience != Audience.FRAME:

@@ -27,7 +27,7 @@ from ..read.roles import TOTALS
 from ..verdict import INTEGER_KEYS, Ruling, Verdict
 from . import answers
 from .answers import DealingFunction, Errors, run_dealer
-from .judge import Judge, case_lines, check_all_cards_are_dealt, hand_texts, named_cases
+from .judge import Judge, case_lines, check_all_cards_are_dealt, named_cases
 
 _IN_WORDS = {
     "player_total": "Player's total",
@@ -154,7 +154,7 @@ def check_dealer(
 
     def place(number: int) -> str:
         if not callable(play):
-            return f"case {number + 1:,} ({hand_texts(cases[:, [number]])[0]})"
+            return f"case {number + 1:,} ({' '.join(next(_as_names(cases[:, [number]])))})"
         if by_name:
             return f"play({next(_as_names(cases[:, [number]]))})"
         return f"play({tuple(cases[:, number].tolist())})"

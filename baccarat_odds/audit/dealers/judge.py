@@ -1,6 +1,6 @@
 """The cases put to a dealer, and the one judge of its answers, whatever language gave them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import permutations, product
 from typing import NamedTuple
@@ -17,6 +17,8 @@ from ..diagnosis.causes import Diagnosis
 from ..diagnosis.conduct import Conduct, DistinctCoups
 from ..findings import Finding, Frequency, Place
 from ..read.evidence import KINDS, SUITS, Evidence
+
+Words = tuple[Sequence[str], Ints | int]  # some words, and the place among them of each row's
 
 _SEED = 0  # answers are matched to cases by their order, so the cases may never change
 
@@ -39,18 +41,20 @@ def named_cases() -> Ints:
     return np.asarray(len(CODED) - len(DECK) + suit * len(Rank) + rank - 1, np.int8)
 
 
-def hand_texts(codes: Ints) -> list[str]:
-    """Cards as text, a column to a line. Seats with no card come last."""
-    names = np.array([*(f" {card}" for card in CODED), ""], object)
-    return [text[1:] for text in names[codes].sum(axis=0).tolist()]
+def hand_words(codes: Ints, end: str) -> list[Words]:
+    """Cards with spaces between, and then the end. Seats with no card come last."""
+    later = [*(f" {card}" for card in CODED), ""]
+    return [(list(map(str, CODED)), codes[0]), *((later, row) for row in codes[1:]), ([end], 0)]
+
+
+def strung(columns: Iterable[Words]) -> str:
+    """A word of each column in turn, row after row. Bytes are far quicker than Python's strings."""
+    padded = np.broadcast_arrays(*(np.array(words, "S").take(places) for words, places in columns))
+    return np.rec.fromarrays(padded).tobytes().translate(None, b"\0").decode()
 
 
 def case_lines() -> str:
-    cases = named_cases()
-    parts = (
-        hand_texts(cases[:, start : start + 50_000]) for start in range(0, cases.shape[1], 50_000)
-    )
-    return "".join("\n".join(part) + "\n" for part in parts)
+    return strung(hand_words(named_cases(), "\n"))
 
 
 def check_all_cards_are_dealt(rules: Rules) -> None:
