@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 
 /** @param {string} card Such as "Kh" or "10d". */
-const points = (card) => (card[0] === "A" ? 1 : (parseInt(card) || 0) % 10);
+const points = (card) => "A23456789".indexOf(card[0]) + 1;
 /** @param {string[]} hand */
 const total = (hand) => hand.reduce((sum, card) => sum + points(card), 0) % 10;
 
@@ -20,12 +20,18 @@ function play([p1, b1, p2, b2, ...rest]) {
   return [player, banker];
 }
 
-// The adapter.
-const answers = ["player_cards,banker_cards,player_total,banker_total,winner"];
+// The adapter. It answers in batches, so that a million answers are never held at once.
+let answers = "player_cards,banker_cards,player_total,banker_total,winner\n";
 for (const line of readFileSync(0, "utf8").trim().split("\n")) {
   const [player, banker] = play(line.split(" "));
-  const lead = total(player) - total(banker);
+  const playerTotal = total(player);
+  const bankerTotal = total(banker);
+  const lead = playerTotal - bankerTotal;
   const winner = lead > 0 ? "player" : lead < 0 ? "banker" : "tie";
-  answers.push([player.join(" "), banker.join(" "), total(player), total(banker), winner].join());
+  answers += `${player.join(" ")},${banker.join(" ")},${playerTotal},${bankerTotal},${winner}\n`;
+  if (answers.length > 50_000) {
+    process.stdout.write(answers);
+    answers = "";
+  }
 }
-console.log(answers.join("\n"));
+process.stdout.write(answers);
