@@ -202,10 +202,8 @@ def concluded(
     )
     fitting = _suspects(judgement, sample, replay)
     is_whole = replay.has_every_coup and judgement.failed <= _BESIDE_THE_DEAL | _OF_THE_DEAL
-    excused = _OF_THE_DEAL if replay.illegal else set()
-    if not is_the_shoe_known and (decks := _other_shoes(audit, judgement, excused, float(alpha))):
-        not_checked.append(_which_shoe(setting.shoe, decks))
-        judgement.leave_undecided(judgement.rejected - excused)
+    if not is_the_shoe_known:
+        not_checked += _ask_about_the_shoe(audit, judgement, float(alpha))
 
     as_dealt = None
     if replay.illegal:
@@ -254,27 +252,28 @@ def _ask_about_ties(audit: Audit, judgement: Judgement) -> None:
         )
 
 
-def _other_shoes(
-    audit: Audit, judgement: Judgement, excused: set[str], alpha: float
-) -> list[int | str]:
-    """The usual shoes with which the log would pass its tests, but for those that are excused."""
+def _ask_about_the_shoe(audit: Audit, judgement: Judgement, alpha: float) -> list[NotChecked]:
+    """A failed test is left undecided if it would pass on another usual shoe."""
+    assumed = audit.setting.assumed
+    failed = judgement.rejected - (_OF_THE_DEAL if audit.replay.illegal else set())
 
-    def fits(shoe: Shoe) -> bool:
-        other = Judgement(audit.results(replace(audit.setting.assumed, shoe=shoe)), alpha)
-        p_values = [p for test, p in other.p_values.items() if test not in excused]
-        is_likely = min(p_values, default=1) * len(p_values) >= suspects.FITS
-        return is_likely and other.failed <= excused and audit.stock.could_come_from(shoe)
+    def mended_by(shoe: Shoe) -> set[str]:
+        other = Judgement(audit.results(replace(assumed, shoe=shoe)), alpha)
+        if not other.rejected <= judgement.rejected or not audit.stock.could_come_from(shoe):
+            return set()
+        least = suspects.FITS / len(other.p_values)
+        return {test for test in failed if other.p_values.get(test, 0) >= least}
 
-    return [n for n in _USUAL_DECKS if fits(Shoe(n))] if judgement.rejected - excused else []
-
-
-def _which_shoe(assumed: Shoe, decks: list[int | str]) -> NotChecked:
-    options = listed((argument("decks", each) for each in decks), "or")
-    return NotChecked(
-        SHOE,
-        f"No shoe was given. The counts do not fit {assumed}, but they do fit {options}. Say which "
-        f"shoe the program deals, with {argument('decks')}",
+    mended = {decks: mended_by(Shoe(decks)) for decks in _USUAL_DECKS} if failed else {}
+    if not (tests := max(mended.values(), key=len, default=None)):
+        return []
+    judgement.leave_undecided(tests)
+    options = listed((argument("decks", n) for n in mended if mended[n] == tests), "or")
+    question = (
+        f"No shoe was given. The counts of {listed(sorted(tests))} do not fit {assumed.shoe}, but "
+        f"they do fit {options}. Say which shoe the program deals, with {argument('decks')}"
     )
+    return [NotChecked(SHOE, question)]
 
 
 def _suspects(judgement: Judgement, sample: suspects.Sample, replay: Replay) -> list[Suspect]:

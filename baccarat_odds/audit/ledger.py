@@ -108,7 +108,7 @@ class Ledger:
         self.role, self.kind = role, roles.parts(role)[0]
         chip = self._chip = reading.book.chip
         self.heading, self.is_a_guess = reading.layout.columns[role], role in reading.guessed
-        self.unsettled = 0
+        self.unsettled, self.is_shown_rounded = 0, False
         self.banker_wins: tuple[Evidence, Floats] | None = None  # some, and what each paid
         self._records: dict[Case, History] = {}
         # Those that no win so far rules out. The first is in force.
@@ -139,6 +139,7 @@ class Ledger:
         some = Entries(rows, settled, self.kind, starts, paid, wanted)
         if self.kind in roles.RUNNING:
             some.paid = unrounded(paid, some.due(None), values)
+            self.is_shown_rounded |= bool((np.abs(some.paid - paid) > 1e-6).any())
         return some
 
     def _carried(self, values: Floats, wagers: list[Wager]) -> Floats:

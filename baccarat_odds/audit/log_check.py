@@ -179,6 +179,6 @@ def _rules_file(audit: Audit) -> str:
     replay, assumed = audit.replay, audit.setting.assumed
     if not replay.seen["draws"]:
         raise InputError(
-            f"The log has no cards to learn its draws from. Leave out {argument('save_rules')}."
+            f"No cards were read to learn the draws from. Leave out {argument('save_rules')}."
         )
     return AsDealt.of(replay.diagnosis, assumed, is_whole=False).rules_file(assumed.rules)

@@ -87,7 +87,8 @@ class Validation(Verdict):
     def _headline(self) -> str:
         coups = plural(self.coups, "coup")
         if self.verdict == "inconsistent" and self.illegal_coups:
-            return f"Inconsistent: {coups}, {self.illegal_coups:,} illegal"
+            at_least = "at least " if 0 < self._basis["cards"] < self.coups else ""
+            return f"Inconsistent: {coups}, {at_least}{self.illegal_coups:,} illegal"
         if self.verdict == "inconsistent":
             failed = dict.fromkeys(finding.check for finding in self.findings)
             return f"Inconsistent: {coups}, failed on {listed(failed)}"

@@ -66,7 +66,7 @@ class Setting:
     def why_not(self, having: int, needs: str) -> str:
         """Why a test cannot rest on the coups that have cards or totals; nothing if it can."""
         if not having:
-            return f"the log has no {needs}"
+            return f"no {needs} were read"
         if self.coups - having > _MOST_MISSING * self.coups:
             return f"only some coups have {needs} to test, and they may not be a fair sample"
         return "ties are left out" if self.no_ties and needs == "cards" else ""

@@ -164,16 +164,17 @@ class StatedTallies(Check):
         stated = listed(f"{WINNERS[side].title()} {n}" for side, n in figures.items())
         rows = listed(f"{WINNERS[side].title()} {counted[side]:,}" for side in figures)
         place = tally.part or self.setting.place(tally.line)
-        what = f"The tally at {place} has {stated}, but the coups have {rows}"
+        what = f"The tally at {place} has {stated}, but the coups have {rows}."
         if closing and sum(tally.counts.values()) == counted.sum():
-            self._findings.append(Finding(_TALLIES, f"{what}.", cause="tally-disagrees"))
+            self._findings.append(Finding(_TALLIES, what, cause="tally-disagrees"))
         else:
             self._is_in_doubt = True
+            what = f"The figures at {place} may be a tally ({stated}), but do not count the coups"
             self.setting.account.doubt(STATED_TALLIES, what, STATED_TALLIES)
 
     def results(self) -> Iterator[Outcome]:
         if self._checked or self._findings or self._is_in_doubt:
-            detail = f"{plural(self._checked, 'time')} the log's own count fits its coups"
+            detail = f"{self._checked:,} of the log's own counts fit its coups"
             yield Checked(_TALLIES, "not run" if self._is_in_doubt else "passed", detail)
             yield from self._findings
 

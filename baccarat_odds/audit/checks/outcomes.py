@@ -48,7 +48,7 @@ class Outcomes(Check):
 
     def results(self) -> Iterator[Outcome]:
         setting = self.setting
-        yield self.winners_fit() if setting.coups else not_run("winners", "the log has no coups")
+        yield self.winners_fit() if setting.coups else not_run("winners", "no coups were read")
         totals = [f"coups of Player {p}, Banker {b}" for p in POINTS for b in POINTS]
         sizes = [f"coups of {size} cards" for size in _SIZES]
         for test, needs, observed, chances, names in [
@@ -63,7 +63,7 @@ class Outcomes(Check):
         if self._successions.any():
             yield independence(self._successions, setting.shoe, setting.doubt)
         else:
-            yield not_run("serial dependence", "the log has no order of coups")
+            yield not_run("serial dependence", "no run of coups was read")
 
 
 class Zeros(Check):

@@ -94,7 +94,7 @@ class Payouts(Check):
 
     def results(self) -> Iterator[Outcome]:
         if not self._ledgers:
-            yield not_run("payouts", "the log has no bet with its result")
+            yield not_run("payouts", "no bet was read with its result")
             return
         self._enter_doubts()
         is_judged = self.settled and not any(each.doubt() for each in self._ledgers.values())
@@ -137,7 +137,7 @@ def _wrong_pays(ledger: Ledger, place: Place) -> Iterator[tuple[Case, Finding]]:
         cause, what, rule = _told(ledger, case, history)
         shows = f"{quoted(ledger.heading)} {'moves by' if ledger.kind in RUNNING else 'shows'}"
         rule += f" (on a stake of {stake:g}, {shows} {shown:g}, not {due:g})"
-        more = ""
+        more = "A rounded balance may hide the other times." if ledger.is_shown_rounded else ""
         if len(case) == 1 and case[0][0] >= len(WINNERS):
             more = f"If the house pays otherwise, say so with {argument('pays')}."
         are_top_ups = len(history.pays) > 1 and history.jumps * 2 < history.seen

@@ -17,7 +17,7 @@ from ..diagnosis.conduct import DistinctCoups
 from ..diagnosis.faults import Aspect
 from ..findings import Checked, Frequency, Suspect
 from ..read.cells import BLANK
-from ..read.evidence import KINDS, Evidence, contradictions, in_seats, wrong_draws
+from ..read.evidence import KINDS, Evidence, illegal, in_seats, wrong_draws
 from . import Check, Outcome, not_run, ran
 
 _KINDS = len(Rank) + 2  # with a bare ten, and no card
@@ -27,8 +27,8 @@ _LEGAL = (_STARTS, _STARTS, _KINDS) * 2
 _ILLEGAL = (*[_KINDS] * MOST_CARDS, 2, 2, 128, 128, len(WINNERS) + 1)
 _MOST_ILLEGAL = 1_000_000  # distinct ones kept for the diagnosis; any more are only counted
 _NEEDS: dict[Aspect, str] = {
-    "draws": "the log has no cards",
-    "totals": "the log has no totals",
+    "draws": "no cards were read",
+    "totals": "no totals were read",
     "winner": "it needs a winner beside cards or totals",
 }
 
@@ -48,10 +48,8 @@ class Replay(Check):
 
     def add(self, coups: Evidence) -> None:
         drawing = self.setting.drawing
-        found = contradictions(coups, drawing)
-        illegal = np.logical_or.reduce(list(found.values()))
-        totalled = coups.best_totals[0] >= 0
-        self.illegal += int(illegal.sum())
+        is_illegal, totalled = illegal(coups, drawing), coups.best_totals[0] >= 0
+        self.illegal += int(is_illegal.sum())
         self.seen["draws"] += int((coups.has_cards | coups.overlong).sum())
         has_a_total = (coups.totals >= 0).any(axis=0)
         self.seen["totals"] += int((has_a_total & totalled & ~coups.overlong).sum())
@@ -61,16 +59,16 @@ class Replay(Check):
             lacks = [points_of(coups.cards[seat]) != card.points for seat, card in printed.items()]
             self._unprinted.add(coups.lines, np.any(lacks, 0) & coups.has_cards, coups.has_cards)
 
-        self._add_legal(coups.where(~illegal & totalled))
+        self._add_legal(coups.where(~is_illegal & totalled))
         thirds = np.hstack([self._last_thirds, coups.codes[list(THIRDS)]])
         self._last_thirds = thirds[:, -1:]
-        if not illegal.any():
+        if not is_illegal.any():
             return
         if self.readings != []:
             legal = _legal_readings(coups, drawing)
             self.readings = [words for words in legal if words in (self.readings or legal)]
         stale = (thirds[:, 1:] == thirds[:, :-1]) & (thirds[:, 1:] != NO_CARD)
-        rows = illegal & ~coups.overlong
+        rows = is_illegal & ~coups.overlong
         self._add_illegal(coups.where(rows), stale[:, rows])
 
     @property
@@ -146,7 +144,7 @@ class Replay(Check):
         """A card that is printed on the table must be in its seat in every coup."""
         name, times = "printed cards", self._unprinted
         if not times.seen:
-            yield not_run(name, "the log has no cards")
+            yield not_run(name, _NEEDS["draws"])
             return
         yield ran(name, plural(times.seen, "coup"))
         if times.wrong:
@@ -160,12 +158,8 @@ def _legal_readings(evidence: Evidence, drawing: Drawing) -> list[str]:
     readings = list(_of_results(evidence))
     if evidence.has_cards.any():
         readings += _of_cards(evidence, drawing)
-    legal = (words for words, other in readings if _is_legal(other, drawing))
+    legal = (words for words, other in readings if not illegal(other, drawing).any())
     return list(dict.fromkeys(legal))
-
-
-def _is_legal(coups: Evidence, drawing: Drawing) -> bool:
-    return not np.any(list(contradictions(coups, drawing).values()))
 
 
 def _of_results(e: Evidence) -> Iterator[tuple[str, Evidence]]:

@@ -11,7 +11,7 @@ from ...model.shoe import Detail, Shoe, counts_by, kinds
 from ...support.errors import argument, plural
 from ..diagnosis.suspects import WITH_REPLACEMENT
 from ..findings import Finding, Suspect
-from ..read.evidence import Evidence
+from ..read.evidence import Evidence, illegal
 from ..read.options import Reading
 from . import Check, Outcome, belongs, not_run, ran, shown_detail
 
@@ -45,7 +45,9 @@ class Stock(Check):
         return bool(self._seen.sum() > 0.75 * self._shoes * self._shoe.size)
 
     def add(self, coups: Evidence) -> None:
-        coups = coups.where(coups.has_cards & (coups.shoe >= 0))
+        """An illegal coup may show cards that were never dealt, so it is not counted."""
+        are_legal = ~illegal(coups, self.setting.drawing)
+        coups = coups.where(coups.has_cards & (coups.shoe >= 0) & are_legal)
         if self._are_put_back or not len(coups):
             return
         number, open_cards, open_line = self._open
@@ -99,7 +101,7 @@ class Stock(Check):
                 f"if the shoe column does not mark shuffles, {argument('columns', 'shoe=')}"
             )
         what = f"{self._overdrawn:,} of {plural(self._shoes, 'shoe')} dealt more of a card"
-        example = f"the one from {self.setting.place(line)} dealt {words}"
+        example = f"the one from {self.setting.place(line)} dealt at least {words}"
         message = f"{what} than there is in {self._shoe}: {example}. {remedy}"
         return Finding("stock", message, self._overdrawn, self._shoes, cause="overdrawn-shoe")
 
@@ -197,7 +199,7 @@ class Stuck(Check):
     def results(self) -> Iterator[Outcome]:
         runs = list(self._runs())
         if self._ignored or not self._has_totals:
-            why = "it is ignored" if self._ignored else "the log has no cards or totals"
+            why = "it is ignored" if self._ignored else "no cards or totals were read"
             yield not_run(_CHECK, why)
         elif self._has_bets and runs:  # each row may be another bet on it
             yield not_run(_CHECK, runs[0])

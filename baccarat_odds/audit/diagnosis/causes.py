@@ -2,7 +2,7 @@
 
 Starting from a dealer who makes no mistake, take whichever fault explains most and contradicts
 little, and go on until none does. What is left over is reported as it stands. If that is much, the
-true faults are not among those known, so the draws are told only cell by cell.
+true faults are not among those known, so only those that are plain to see are told.
 """
 
 from collections.abc import Iterable, Iterator
@@ -32,7 +32,7 @@ from .faults import ALWAYS_FULL, KNOWN, SLIPS, Aspect, Fault, general_faults
 
 _SEARCHED = {True: 2_500, False: 5_000}  # distinct coups, illegal and legal
 _CONTRADICTED = 0.1  # the most that a fault may get wrong, for each thing that it explains
-_FEW_SLIPS = 0.05  # of the wrong draws, which the faults found may leave unexplained
+_FEW_SLIPS = 0.05  # of the wrong draws, totals or winners, which the faults found may leave
 # Things explained, before a fault wider than one cell is believed. Many could explain a few draws.
 _FEWEST: dict[Aspect, int] = {"draws": 8, "totals": 3, "winner": 3}
 _MOST_CAUSES = 100
@@ -59,13 +59,15 @@ class Diagnosis:
         guesses = self._guesses()
         chosen = self._needed(list(self._search(guesses)))
         sample, weights = self._sample
-        left, at_first = (
-            sample.misses(conduct)[_ROWS["draws"]].any(axis=0) @ weights
-            for conduct in (self._conduct(chosen), self.right)
-        )
-        if left <= _FEW_SLIPS * at_first:
+        left, at_first = sample.misses(self._conduct(chosen)), sample.misses(self.right)
+        unsolved = [
+            aspect
+            for aspect, rows in _ROWS.items()
+            if left[rows].any(axis=0) @ weights > _FEW_SLIPS * at_first[rows].any(axis=0) @ weights
+        ]
+        if not unsolved:
             return chosen
-        plain = [guess for guess in guesses if guess.spot or guess.fault.aspect != "draws"]
+        plain = [g for g in guesses if g.fault.is_plain_to_see or g.fault.aspect not in unsolved]
         return self._needed(list(self._search(plain)))
 
     def _conduct(self, guesses: Iterable[_Guess]) -> Conduct:

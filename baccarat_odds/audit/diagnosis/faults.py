@@ -22,6 +22,12 @@ class Fault(NamedTuple):
     aspect: Aspect = "draws"
     rule: str = "see `baccarat-odds rules`"
 
+    @property
+    def is_plain_to_see(self) -> bool:
+        """Whether it only says what the coups show, and puts that down to nothing."""
+        of_draws = ("wrong-cell", "rank-as-third-card", "naturals-ignored", "one-sided-naturals")
+        return self.name in of_draws or self in SLIPS
+
 
 def _set(**fields: Any) -> Change:
     return lambda conduct: replace(conduct, **fields)
@@ -162,6 +168,8 @@ def _by_third_card() -> Iterator[Fault]:
         for points in POINTS:
             change = banker_cells(product(totals, [points]), product(TOTALS, [points]))
             yield Fault("banker-column", f"Banker {play} against a card worth {points}", change)
+        change = banker_cells(product(totals, [STOOD]), product(TOTALS, [STOOD]))
+        yield Fault("banker-column", f"Banker {play} when Player stood", change)
     mimic = banker_cells(product(range(6), POINTS), product(TOTALS, POINTS))
     what = "Banker draws on 0-5, whatever Player drew"
     yield Fault("banker-copies-player", what, mimic, rule=_THIRD_CARD)

@@ -13,7 +13,7 @@ from ...model.cards import BASE, DECK, MOST_CARDS, NATURAL, SIDES, TEN_RANKS, Ra
 from ...model.seats import BANKER, NO_CARD, PLAYER, STARTS, THIRDS
 from ...support.errors import InputError
 from ..read import roles, spellings
-from ..read.evidence import SUITS, Evidence, wrong_draws
+from ..read.evidence import SUITS, Evidence, illegal, wrong_draws
 from ..read.layout import CardOrder, Layout
 from .draft import Draft, Profile, agrees, steadiness
 
@@ -33,10 +33,7 @@ _AMBIGUOUS = (
     "Its cards can be read in several ways, and nothing proves one. Give each hand by itself, with "
     "each card's rank as a name or its points as 0 to 9"
 )
-_UNPROVED = (
-    "Its hands could not be proved: as they were read, they fit neither the drawing rules nor any "
-    "totals and winners. They may be misread, or be misdealt"
-)
+_UNPROVED = "Its hands could not be proved. They may be misread, or be misdealt"
 
 
 def find_cards(draft: Draft) -> None:
@@ -109,8 +106,8 @@ def _are_whole(draft: Draft, coups: Evidence) -> bool:
 
 
 def _is_legal(draft: Draft, coups: Evidence) -> bool:
-    is_wrong = np.logical_or(*wrong_draws(draft.book.rules.drawing, coups.cards)) & coups.has_cards
-    return _are_whole(draft, coups) and not is_wrong.any() and not coups.overlong.any()
+    cards = Evidence.of(coups.lines, codes=coups.codes, overlong=coups.overlong)
+    return _are_whole(draft, coups) and not illegal(cards, draft.book.rules.drawing).any()
 
 
 def _is_witnessed(draft: Draft, coups: Evidence) -> bool:

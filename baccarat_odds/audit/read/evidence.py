@@ -108,15 +108,14 @@ def wrong_draws(drawing: Drawing, cards: Ints) -> tuple[Flags, Flags]:
     return player != (cards[PLAYER[2]] != NO_CARD), banker != (cards[BANKER[2]] != NO_CARD)
 
 
-def contradictions(evidence: Evidence, drawing: Drawing) -> dict[str, Flags]:
+def illegal(evidence: Evidence, drawing: Drawing) -> Flags:
     """The coups whose draws, totals and winner are at odds with the rules, or with each other."""
     player, banker = wrong_draws(drawing, evidence.cards)
     best, implied = evidence.best_totals, evidence.implied_winner
-    return {
-        "draws": ((player | banker) & evidence.has_cards) | evidence.overlong,
-        "totals": ((evidence.totals >= 0) & (best >= 0) & (evidence.totals != best)).any(axis=0),
-        "winner": (evidence.winner >= 0) & (implied >= 0) & (evidence.winner != implied),
-    }
+    draws = ((player | banker) & evidence.has_cards) | evidence.overlong
+    totals = ((evidence.totals >= 0) & (best >= 0) & (evidence.totals != best)).any(axis=0)
+    winner = (evidence.winner >= 0) & (implied >= 0) & (evidence.winner != implied)
+    return np.asarray(draws | totals | winner)
 
 
 def in_seats(six: Ints, order: CardOrder, drawing: Drawing, totals: Ints | None = None) -> Ints:

@@ -1,6 +1,7 @@
 """Cards as logs spell them. A card comes out as its code: its place in `CODED`."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -11,13 +12,33 @@ from .values import as_text, card_object, literal
 
 NAMES, DIGITS = "names", "digits"  # "Kh 4d" or "13 4"; and points run together, as in "047"
 
+_OTHER_SUITS = {
+    Suit.CLUBS: "tréboles treboles trébol trèfle trefle fiori kreuz paus трефы треф "
+    "梅花 草花 クラブ 클로버 클럽",
+    Suit.DIAMONDS: "diamantes diamante carreau quadri karo ouros бубны бубен "
+    "方块 方塊 方片 ダイヤ 다이아",
+    Suit.HEARTS: "corazones corazón coeur cœur cuori herz copas червы червей "
+    "红桃 紅桃 红心 紅心 ハート 하트",
+    Suit.SPADES: "picas espadas pique picche pik пики пик 黑桃 スペード 스페이드",
+}
+_OTHER_FACES = {
+    Rank.ACE: "ass asso ás туз",
+    Rank.JACK: "valet jota sota fante bube valete валет",
+    Rank.QUEEN: "dame reina dama donna regina rainha дама",
+    Rank.KING: "roi rey könig rei король",
+}
+SUITS = SUIT_WORDS | {word: suit for suit, words in _OTHER_SUITS.items() for word in words.split()}
+RANKS = RANK_WORDS | {word: rank for rank, words in _OTHER_FACES.items() for word in words.split()}
+
 _LONGEST = 400  # characters of a hand
-_RANKS = RANK_WORDS | {"0": 0} | {str(rank.value): rank.value for rank in Rank} | {"14": Rank.ACE}
-_WORDS = sorted((w for w in [*_RANKS, *SUIT_WORDS] if not w.isdigit()), key=len, reverse=True)
+_RANKS = RANKS | {"0": 0} | {str(rank.value): rank.value for rank in Rank} | {"14": Rank.ACE}
+_WORDS = sorted((w for w in [*_RANKS, *SUITS] if not w.isdigit()), key=len, reverse=True)
 _FILLER = re.compile(
-    r"\b(np\.u?int\d+|(rank|suit)[._]?|of|and|card|struct|none|null|nan?|x)(\b|(?<=[._]))"
+    r"\b(np\.u?int\d+|(rank|suit)[._]?|of|de|di|and|card|struct|none|null|nan?|x)(\b|(?<=[._]))"
     r"|(?<![\w♠-♧])-1\b|(?<=\d)\.0+\b|(?<=[cdhs])\.(?=\w)|#(?=<)"
 )
+_AN_ACE = re.compile(r"\bas(?= d[ei] )")  # and not the ace of spades
+_SIGN = re.compile(r"[^\w\x00-\x7f♠-♧\ufffd]")
 _SHOWN_TOTAL = re.compile(r"(?<=[^\s,(\[]) ?(?:\((?:total:? ?)?(\d\d?)\)|= ?(\d\d?))$")
 _ITEM = re.compile(r"""[\s\['"]*(\w[\w♠-♧ -]{0,20}|[♠-♧]\w\w?)[\s\]'"]*""")
 _OBJECT = re.compile(r"(?:\b[A-Z]\w* ?)?[({]([^(){}]{0,120}(?i:suit)[^(){}]{0,120})[)}]")
@@ -92,7 +113,8 @@ def cards(text: str, labels: LabelMeanings, digits: bool = False) -> list[int] |
     text = cells.clean(cells.labelled(text, labels) if "none" in labels.values() else text)
     if text in cells.BLANKS:
         return []
-    text = _FILLER.sub(" ", _SHOWN_TOTAL.sub("", text))
+    text = _FILLER.sub(" ", _AN_ACE.sub("a", _SHOWN_TOTAL.sub("", text)))
+    text = _SIGN.sub(lambda sign: f" {suit_pictured(sign[0])} ", text)
     words = [labels.get(word, word) for word in cells.SEPARATORS.split(text) if word]
     tokens: list[str] = []
     for word in words:
@@ -103,16 +125,22 @@ def cards(text: str, labels: LabelMeanings, digits: bool = False) -> list[int] |
     return _paired(tokens)
 
 
+def suit_pictured(sign: str) -> str:
+    """The word for a suit, or nothing. Any sign will do that Unicode names so, such as ◆."""
+    words = unicodedata.name(sign, "").lower().split()
+    return next((word for word in words if len(word) > 1 and word in SUIT_WORDS), "")
+
+
 def _paired(tokens: list[str]) -> list[int] | None:
     """Cards from ranks, each with any suit after it or before."""
-    if tokens and tokens[0] in SUIT_WORDS and len(tokens) % 2 == 0:
+    if tokens and tokens[0] in SUITS and len(tokens) % 2 == 0:
         tokens[::2], tokens[1::2] = tokens[1::2], tokens[::2]
     codes: list[int] = []
     for token in tokens:
         if token in _RANKS:
             codes.append(CODE_OF[card_of(_RANKS[token])])
         elif codes and CODED[codes[-1]].suit is None:
-            codes[-1] = CODE_OF[card_of(CODED[codes[-1]].rank or 0, SUIT_WORDS[token])]
+            codes[-1] = CODE_OF[card_of(CODED[codes[-1]].rank or 0, SUITS[token])]
         else:
             return None
     return codes
@@ -129,7 +157,7 @@ def _tokens(word: str, alone: bool, digits: bool) -> tuple[str, ...] | None:
     elif alone and not re.search(r"\d[cdhs♠-♧]|[cdhs♠-♧]\d", word):
         number = r"10|\d"
     parts = re.findall("|".join([*_WORDS, number]), word)
-    known = all(part in _RANKS or part in SUIT_WORDS for part in parts)
+    known = all(part in _RANKS or part in SUITS for part in parts)
     return tuple(parts) if known and "".join(parts) == word else None
 
 

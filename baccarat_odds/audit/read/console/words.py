@@ -7,9 +7,9 @@ from enum import StrEnum
 from functools import lru_cache
 from itertools import groupby
 
-from ....model.cards import RANK_WORDS, SUIT_WORDS, Rank, Suit
+from ....model.cards import Rank, Suit
 from ..cells import SIDE_WORDS
-from ..spellings import with_objects_as_cards
+from ..spellings import RANKS, SUITS, suit_pictured, with_objects_as_cards
 
 NumberedLine = tuple[int, str]
 
@@ -34,27 +34,6 @@ class Mark(StrEnum):
 RANK_MARKS = (Mark.FACE, Mark.NUMBER, Mark.MAYBE_RANK, Mark.LETTER_T)
 GAP = "\t"  # stands for a space so wide that it parts columns
 FACES = ("A", "J", "Q", "K")
-_OTHER_SUITS = {
-    Suit.CLUBS: "tréboles treboles trébol trèfle trefle fiori kreuz paus трефы треф "
-    "梅花 草花 クラブ 클로버 클럽",
-    Suit.DIAMONDS: "diamantes diamante carreau quadri karo ouros бубны бубен "
-    "方块 方塊 方片 ダイヤ 다이아",
-    Suit.HEARTS: "corazones corazón coeur cœur cuori herz copas червы червей "
-    "红桃 紅桃 红心 紅心 ハート 하트",
-    Suit.SPADES: "picas espadas pique picche pik пики пик 黑桃 スペード 스페이드",
-}
-_OTHER_FACES = {
-    Rank.ACE: "ass asso ás туз",
-    Rank.JACK: "valet jota sota fante bube valete валет",
-    Rank.QUEEN: "dame reina dama donna regina rainha дама",
-    Rank.KING: "roi rey könig rei король",
-}
-_SUITS = {word: Suit(suit).symbol for word, suit in SUIT_WORDS.items()} | {
-    word: suit.symbol for suit, words in _OTHER_SUITS.items() for word in words.split()
-}
-_RANKS = {word: Rank(rank).symbol for word, rank in RANK_WORDS.items() if not word.isdigit()} | {
-    word: rank.symbol for rank, words in _OTHER_FACES.items() for word in words.split()
-}
 # "Draw" is more often a third card. Where it is a tie, the totals show that.
 _TIES = {word: "tie" for word in SIDE_WORDS["tie"].split() if not word.startswith("draw")}
 
@@ -77,7 +56,7 @@ class Vocabulary(dict[str, tuple[str, str]]):
 
     def __init__(self, sides: Mapping[str, str]) -> None:
         self._sides = _TIES | dict(sides)
-        unspaced = [word for word in [*self._sides, *_SUITS] if re.search(f"[{_UNSPACED}]", word)]
+        unspaced = [word for word in [*self._sides, *SUITS] if re.search(f"[{_UNSPACED}]", word)]
         known = "|".join(map(re.escape, sorted(unspaced, key=len, reverse=True)))
         card = rf"(?<![A-Za-z0-9.])(?:{_RANK}[cdhsCDHS]|[CDHS]{_RANK})(?!'?[A-Za-z0-9])"
         other = rf"[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+|[-=*_~─═]{{2,}}|."
@@ -129,13 +108,12 @@ class Vocabulary(dict[str, tuple[str, str]]):
         if plain in self._sides:
             meaning = self._sides[plain]
             return (Mark.FACE if meaning in FACES else Mark.SIDE), meaning
-        if plain in _RANKS:
-            is_face = word[0].isupper() or (_RANKS[plain] in "JQK" or plain == "ace")
-            return (Mark.FACE if is_face else Mark.MAYBE_RANK), _RANKS[plain]
-        if plain in _SUITS and (len(word) > 1 or not word.islower()):
-            return Mark.SUIT, _SUITS[plain]
-        if not word[0].isalnum() and (pictured := _suit_pictured(word[0])):
-            return Mark.SUIT, pictured
+        if plain in RANKS:
+            is_face = word[0].isupper() or RANKS[plain] > Rank.TEN or plain == "ace"
+            return (Mark.FACE if is_face else Mark.MAYBE_RANK), Rank(RANKS[plain]).symbol
+        suit = plain if word[0].isalnum() else suit_pictured(word[0])
+        if suit in SUITS and (len(word) > 1 or not word.islower()):
+            return Mark.SUIT, Suit(SUITS[suit]).symbol
         return (word.lower() if word[0].isalnum() else word[:2]), ""
 
 
@@ -143,12 +121,6 @@ def _normalised(line: str) -> str:
     if not line.isascii():
         line = unicodedata.normalize("NFKC", line).replace("\ufe0f", "").replace("\ufe0e", "")
     return with_objects_as_cards(line)
-
-
-def _suit_pictured(sign: str) -> str:
-    """Any sign will do that Unicode names for a suit, as it does ◆ and ❤."""
-    words = unicodedata.name(sign, "").lower().split()
-    return next((_SUITS[word] for word in words if len(word) > 1 and word in SUIT_WORDS), "")
 
 
 def without_pictures(lines: Iterable[NumberedLine]) -> Iterator[NumberedLine]:
