@@ -12,7 +12,7 @@ from ..display.progress import progress
 from ..engine.arrays import draws_due
 from ..model.seats import NO_CARD, THIRDS
 from ..support.errors import InputError, argument, quoted, suggestion
-from .infer.bystanders import unexplained, unexplained_later
+from .infer.bystanders import kind_of_evidence, unexplained
 from .infer.draft import Draft
 from .infer.readers import chosen_parts
 from .ledger import Ledger
@@ -119,10 +119,12 @@ class LogPart:
             if (rows := np.flatnonzero(fresh[places])).size:
                 self._known.add(heading)
                 around = slice(max(0, rows[0] - SAMPLE_ROWS // 2), rows[0] + SAMPLE_ROWS // 2)
-                for name, kind in unexplained_later(draft, block.take(around), heading):
-                    what = f"Column {quoted(name)} may hold {kind}, but begins too late to be given"
-                    line = int(block.lines[rows[0]])
-                    self.account.doubt(name, f"{what} a role, at {self.place(line)}", kind)
+                if kind := kind_of_evidence(draft, block.take(around), heading):
+                    what = (
+                        f"Column {quoted(heading)} may hold {kind}, but begins too late for a role"
+                    )
+                    place = self.place(int(block.lines[rows[0]]))
+                    self.account.doubt(heading, f"{what}, at {place}", kind)
 
     def stated_tallies(self) -> list[StatedTally]:
         """Those in its text; and after the last part, those in parts of their own."""

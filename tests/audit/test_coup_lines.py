@@ -17,6 +17,9 @@ PAGE = (ROOT / "docs" / "logs.md").read_text("utf-8")
 RANK_NAMES = dict(
     zip("A23456789", ["Ace", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"])
 ) | {"10": "Ten", "J": "Jack", "Q": "Queen", "K": "King"}
+SPANISH = dict(
+    zip("AJQKcdhs", ["As", "Jota", "Reina", "Rey", "Tréboles", "Diamantes", "Corazones", "Picas"])
+)
 
 
 def replayed(text, **options):
@@ -46,6 +49,11 @@ HANDS = {
     "Python dicts": listing(lambda k: str({"suit": SUIT_NAMES[k.suit], "rank": k.rank})),
     "JavaScript templates": listing(lambda k: k.rank + pip(k), ",", ""),
     "JavaScript objects": listing(lambda k: f"{{ rank: '{k.rank}', suit: '{pip(k)}' }}"),
+    "other signs": listing(lambda k: f"【{'♣◆❤♠'['cdhs'.index(k.suit)]}{k.rank}】"),
+    "Spanish words": listing(lambda k: " de ".join(SPANISH.get(word, word) for word in k)),
+    "Chinese suits": listing(
+        lambda k: ["梅花", "方块", "红桃", "黑桃"]["cdhs".index(k.suit)] + k.rank
+    ),
     "Java words": listing(lambda k: f"{RANK_NAMES[k.rank]} of {SUIT_NAMES[k.suit]}".upper()),
     "Java records": listing(lambda k: f"Card[rank={k.rank}, suit={SUIT_NAMES[k.suit].upper()}]"),
     "Go structs": listing(lambda k: f"{{{k.rank} {SUIT_NAMES[k.suit]}}}", " "),

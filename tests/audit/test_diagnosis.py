@@ -52,6 +52,9 @@ def faulty(cards, *faults):
             read = rest[:1] if "own card" in faults else player[2:]
             draws = total(read) in ROWS.get(total(banker), [])
             draws &= not ("queen" in faults and player[2].rank == "Q")
+            draws &= not ("wraps" in faults and total(player) < total(player[:2]))
+        elif "copies a stand" in faults:
+            draws = False
         banker += rest[:draws]
     p, b = total(player), total(banker)
     tie = (
@@ -133,7 +136,7 @@ def test_unseen_cells_stay_open_and_keep_the_rules_in_force(tmp_path):
         "Banker drew on 6 when Player stood: 5 of 5 times, first at line 80; the rule is to stand"
     )
     assert result.findings[0].steady and result.suspects[0].name == "banker-draws-on-6"
-    with pytest.raises(InputError, match="no cards"):
+    with pytest.raises(InputError, match="No cards"):
         validate(LOGS / "road.txt", save_rules=tmp_path / "none.toml")
 
 
@@ -235,3 +238,36 @@ def test_no_edge_as_dealt_is_given_where_the_pays_are_wrong_too():
 def test_a_few_wrong_draws_are_told_cell_by_cell():
     result = validate(log_of("naturals ignored", coups=20))
     assert 3 <= result.illegal_coups < 8 and set(replay_causes(result)) == {"stray-draws"}
+
+
+def test_a_banker_who_never_draws_when_player_stood_is_one_finding():
+    assert replay_causes(validate(log_of("copies a stand"))) == ["banker-column"]
+
+
+def test_draws_after_a_natural_are_told_apart_from_those_of_an_unknown_fault():
+    told = {
+        f.message.partition(":")[0] for f in validate(log_of("naturals ignored", "wraps")).findings
+    }
+    assert told >= {"Banker drew after a natural", "Draws break the rules in several cells"}
+
+
+def test_cards_left_over_are_not_put_down_to_the_comparison_or_to_the_shoe():
+    log, thirds = pd.DataFrame(deal(6000)), {}
+    log.loc[::9, "banker_total"] = (log.banker_total[::9] + 1) % 10  # which nothing explains
+    log.loc[::7, "banker_cards"] = [" ".join(hand.split()[:2]) for hand in log.banker_cards[::7]]
+
+    def with_the_last_third(hand, side):
+        first, second, *third = hand.split()
+        thirds[side] = third or thirds.get(side, [])
+        return " ".join([first, second, *thirds[side]])
+
+    for side in ("player_cards", "banker_cards"):
+        log[side] = [with_the_last_third(hand, side) for hand in log[side]]
+    causes = {finding.cause for finding in validate(log).findings}
+    assert "left-over-cards" in causes and not causes & {"comparison", "overdrawn-shoe"}
+
+
+def test_a_test_that_another_shoe_would_pass_is_no_finding_beside_one_that_none_would():
+    result = validate(log_of(shoe=naive.DECK).sort_values("winner"))
+    assert {finding.check for finding in result.findings} == {"serial dependence"}
+    assert "neighbouring cards" in result.unread[0].message

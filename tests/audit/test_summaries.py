@@ -102,3 +102,34 @@ def test_many_running_tallies_are_proved_by_the_shares_that_close_them():
 def test_shares_that_come_to_more_than_the_whole_are_no_summary():
     with pytest.raises(InputError, match="No winners, totals or cards"):
         validate(io.StringIO("Banker 50.7%\nPlayer 49.3%\nTie 9.5%\n"), coups=100_000)
+
+
+def table(header, *rows):
+    return io.StringIO("".join(",".join(map(str, row)) + "\n" for row in [[header], *rows]))
+
+
+@pytest.mark.parametrize("listed_apart", [0, 2253])
+def test_a_table_of_counts_adds_a_special_win_only_where_its_total_needs_it(listed_apart):
+    for b, p, t in (RIGHT, WRONG):
+        log = table("hands,banker,player,tie,dragon7", [b + p + t, b - listed_apart, p, t, 2253])
+        assert counts_of(validate(log, decks=8)) == (b, p, t)
+
+
+@pytest.mark.parametrize("listed_apart", [0, 2253])
+def test_with_no_total_a_special_win_can_pass_but_is_never_blamed(listed_apart):
+    def log(b, p, t):
+        return {"banker": b - listed_apart, "player": p, "tie": t, "dragon 7": 2253}
+
+    assert counts_of(validate(log(*RIGHT))) == RIGHT
+    with pytest.raises(InputError, match="within the wins of its side"):
+        validate(log(*WRONG))
+
+
+def test_rows_that_may_be_running_or_separate_are_asked_about():
+    with pytest.raises(InputError, match="running totals or separate runs"):
+        validate(table("banker,player,tie", [450, 440, 90], [460, 445, 95]))
+
+
+def test_three_numbers_that_come_to_a_hundred_are_shares_of_a_size_that_is_given():
+    result = validate(table("banker,player,tie", [46, 45, 9]), coups=1000)
+    assert counts_of(result) == (460, 450, 90)

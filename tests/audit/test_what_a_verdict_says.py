@@ -1,10 +1,12 @@
 """A verdict claims what was checked, and no more."""
 
 import naive
+import numpy as np
+import pandas as pd
 import pytest
 from conftest import LOGS
 
-from baccarat_odds import check_dealer, validate
+from baccarat_odds import Rules, check_dealer, deal, validate
 
 
 @pytest.mark.lengthy
@@ -27,3 +29,24 @@ def test_an_edge_as_dealt_says_how_many_cells_it_assumes():
     result = validate(LOGS / "points-wrong-draw.csv")
     unseen = len(result.learned_rules["unseen_cells"])
     assert unseen and f"no fault in the {unseen} cells" in str(result).split("Findings")[0]
+
+
+def test_illegal_coups_are_at_least_so_many_where_some_cards_were_not_read():
+    log = pd.DataFrame(deal(900, rules=Rules(player_draws=range(5))))
+    assert "at least" not in str(validate(log)).splitlines()[0]
+    log.loc[::10, "player_cards"] = "#?"
+    assert "at least" in str(validate(log)).splitlines()[0]
+
+
+def test_a_check_that_did_not_run_does_not_say_what_the_log_lacks():
+    details = [check.detail for check in validate(LOGS / "road.txt").checks]
+    assert "no cards were read" in details and "log has" not in " ".join(details)
+
+
+def test_a_count_of_wrong_pays_says_when_a_rounded_balance_may_hide_more():
+    log = pd.DataFrame(deal(900)).assign(bet="banker", stake=np.resize([10, 10, 10, 50], 900))
+    nets = log.stake * log.winner.map({"banker": 1, "player": -1, "tie": 0})
+    (finding,) = validate(log.assign(balance=9000 + nets.cumsum())).findings
+    assert finding.count < (nets > 0).sum() and "may hide" in finding.message
+    (finding,) = validate(log.assign(net=nets)).findings
+    assert finding.count == (nets > 0).sum() and "may hide" not in finding.message

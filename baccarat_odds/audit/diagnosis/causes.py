@@ -2,7 +2,7 @@
 
 Starting from a dealer who makes no mistake, take whichever fault explains most and contradicts
 little, and go on until none does. What is left over is reported as it stands. If that is much, the
-true faults are not among those known, so only those that are plain to see are told.
+true faults are not among those known, so it is told only as the coups show it.
 """
 
 from collections.abc import Iterable, Iterator
@@ -28,7 +28,7 @@ from .cells import (
     spot_numbers,
 )
 from .conduct import BANKER_DRAW, PLAYER_TOTAL, WINNER, Conduct, DistinctCoups
-from .faults import ALWAYS_FULL, KNOWN, SLIPS, Aspect, Fault, general_faults
+from .faults import ALWAYS_FULL, KNOWN, LEFT_OVER, SLIPS, Aspect, Fault, general_faults
 
 _SEARCHED = {True: 2_500, False: 5_000}  # distinct coups, illegal and legal
 _CONTRADICTED = 0.1  # the most that a fault may get wrong, for each thing that it explains
@@ -67,7 +67,9 @@ class Diagnosis:
         ]
         if not unsolved:
             return chosen
-        plain = [g for g in guesses if g.fault.is_plain_to_see or g.fault.aspect not in unsolved]
+        plain = [guess for guess in guesses if guess.spot or guess.fault.aspect not in unsolved]
+        # A card may be the last coup's by chance, but not in a third of those that are illegal.
+        plain.append(_Guess(LEFT_OVER, max(_FEWEST["draws"], at_first.any(axis=0) @ weights // 3)))
         return self._needed(list(self._search(plain)))
 
     def _conduct(self, guesses: Iterable[_Guess]) -> Conduct:
@@ -240,15 +242,17 @@ class Diagnosis:
         cards, wrong_draws = coups.played(self.conduct), left[: BANKER_DRAW + 1]
         numbers, dealt = spot_numbers(cards, self.conduct), cards[PLAYER[0]] >= 0
         rows = by_row(np.unique(numbers[wrong_draws]).tolist(), self.drawing)
-        if len(rows) > _MOST_LINES:
+        in_the_table = [row for row in rows if SPOTS[row[0]] in TABLE_SPOTS]
+        if len(in_the_table) > _MOST_LINES:
+            rows = [row for row in rows if row not in in_the_table]
+            wrong = np.asarray((wrong_draws & np.isin(numbers, [*chain(*in_the_table)])).any(0))
             fault = Fault("stray-draws", "Draws break the rules in several cells")
-            yield fault, np.asarray(wrong_draws.any(axis=0)), coups.has_cards
-        else:
-            for row in rows:
-                there = np.isin(numbers, row) & coups.has_cards
-                what, rule = played_wrongly([SPOTS[n] for n in row], self.drawing)
-                wrong, seen = np.any([there & wrong_draws, there], axis=1)
-                yield Fault("stray-draws", what, rule=rule), wrong, seen
+            yield fault, wrong, coups.has_cards
+        for row in rows:
+            there = np.isin(numbers, row) & coups.has_cards
+            what, rule = played_wrongly([SPOTS[n] for n in row], self.drawing)
+            wrong, seen = np.any([there & wrong_draws, there], axis=1)
+            yield Fault("stray-draws", what, rule=rule), wrong, seen
 
         for hand, side in enumerate(SIDES):
             if (wrong := left[PLAYER_TOTAL + hand]).any():

@@ -22,12 +22,6 @@ class Fault(NamedTuple):
     aspect: Aspect = "draws"
     rule: str = "see `baccarat-odds rules`"
 
-    @property
-    def is_plain_to_see(self) -> bool:
-        """Whether it only says what the coups show, and puts that down to nothing."""
-        of_draws = ("wrong-cell", "rank-as-third-card", "naturals-ignored", "one-sided-naturals")
-        return self.name in of_draws or self in SLIPS
-
 
 def _set(**fields: Any) -> Change:
     return lambda conduct: replace(conduct, **fields)
@@ -130,13 +124,14 @@ KNOWN = (
 )
 
 _left_over = partial(_fault, "left-over-cards", rule="log no card where none was drawn")
+LEFT_OVER = _left_over("Third cards are left over from the coup before", leftovers="stale")
 ALWAYS_FULL = _left_over(
     "Third cards that were not due are logged, but not counted", leftovers="undue"
 )
 _total_slip = partial(_fault, aspect="totals", rule="a total is its own hand's sum, cut to a digit")
 # Slips in the log. The coups themselves may have been dealt rightly.
 SLIPS = (
-    _left_over("Third cards are left over from the coup before", leftovers="stale"),
+    LEFT_OVER,
     ALWAYS_FULL,
     _total_slip("uncut-totals", "Totals are logged above 9, as whole sums would be", logs="sums"),
     _total_slip("starting-totals", "Totals are logged before the third cards", logs="starts"),

@@ -76,7 +76,7 @@ def _is_named(profile: Profile) -> bool:
 
 def _may_be_a_result(profile: Profile) -> bool:
     is_named = not profile.named_for.isdisjoint(_BY_NAME)
-    is_a_count = profile.is_a_count or (profile.counts_up and profile.never_falls)
+    is_a_count = profile.is_a_count or (profile.counts_up and profile.only_rises)
     is_a_bystander = is_a_count or profile.words.has("other", "id", "commission")
     return profile.numbers and (is_named or (profile.varies and not is_a_bystander))
 

@@ -16,7 +16,6 @@ from ..read.evidence import Evidence
 from ..read.money import wagers_of
 from ..read.names import is_bare
 from .draft import FEW_SLIPS, Draft, Profile, steadiness
-from .results import lags
 
 _MARK_SLIPS = 0.1  # as a share of the marks that a column makes, since those may be rare
 
@@ -125,16 +124,14 @@ def unexplained(draft: Draft) -> Iterator[tuple[str, str, str]]:
         yield "marks", f"The naturals in {winner.seen()} could not be proved", "marks"
 
 
-def unexplained_later(draft: Draft, rows: TextBlock, heading: str) -> Iterator[tuple[str, str]]:
-    """The same for one column, which first changes in these rows from beyond the sample."""
+def kind_of_evidence(draft: Draft, rows: TextBlock, heading: str) -> str:
+    """What a column may be, which first changes in these rows from beyond the sample."""
     later = Draft(draft.table, joined([draft.rows.take(slice(0)), rows]))
-    later.layout = draft.layout
-    profile = later.profiles[heading]
-    is_a_role = draft.table.has_roles_for_names and "evidence"
+    later.layout, profile = draft.layout, later.profiles[heading]
+    if draft.table.has_roles_for_names or (profile.hands and profile.words.side):
+        return "evidence"
     named = _named_kind(profile) if not profile.varies and profile.blank_share else ""
-    has_cards = profile.hands and profile.named_for & set(roles.HANDS) and "cards"
-    if kind := _may_be(later, profile, later.evidence()) or named or has_cards or is_a_role:
-        yield heading, kind
+    return _may_be(later, profile, later.evidence()) or named
 
 
 def holds_evidence(draft: Draft) -> bool:
@@ -173,7 +170,8 @@ def _may_be(draft: Draft, profile: Profile, coups: Evidence) -> str:
     if profile.words.has("other", "history"):  # a time, a streak, a prediction or the like
         return ""
     if profile.winners:
-        return "" if _is_another_side(draft, profile) else "winners"
+        is_a_guess = layout.has("winner") and named != "winners"
+        return "" if is_a_guess or profile.words.has("bet", "stake") else "winners"
     if profile.is_a_count and named != "money":
         return "tallies" if _miscounts(profile, coups) else ""
     if np.isfinite(profile.amounts).mean() > _SOME or named == "money":
@@ -184,14 +182,6 @@ def _may_be(draft: Draft, profile: Profile, coups: Evidence) -> str:
     if _follows_the_coups(profile, coups) or (is_of_a_bet and layout.has("winner")):
         return "totals" if named == "totals" else ""
     return named or _looks_like(draft, profile)
-
-
-def _is_another_side(draft: Draft, profile: Profile) -> bool:
-    """Whether a column of sides is a bet, a guess, or the winners of earlier coups."""
-    winner = draft.profiles.get(draft.layout.columns.get("winner", ""))
-    if profile.words.has("bet", "stake"):
-        return True
-    return bool(winner and ("winner" not in profile.named_for or lags(draft, profile, winner)))
 
 
 def _miscounts(profile: Profile, coups: Evidence) -> bool:
@@ -214,16 +204,17 @@ def _follows_the_coups(profile: Profile, coups: Evidence) -> bool:
 
 
 def _looks_like(draft: Draft, profile: Profile) -> str:
-    """What numbers with no name may be, by how they are spread."""
-    is_spread = len(profile.card_numbers or ()) >= len(POINTS) - 2 and not profile.runs_one_way
+    """Where no cards were read, numbers may be cards or totals by their spread or their side."""
     is_unnamed = not profile.words.meanings - {"player", "banker", "card", "hand", "total"}
-    if not is_unnamed or not (is_spread or profile.lost_zeros):
+    if not is_unnamed or profile.runs_one_way:
         return ""
     if profile.digits and not draft.layout.has(*roles.TOTALS):
         return "totals" if draft.layout.has_cards else "cards or totals"
     alike = sum(bool(p.card_numbers) and p.numbers for p in draft.free())
-    is_one_of_several = profile.words.side or not profile.numbers or alike >= len(WINNERS)
-    return "cards" if is_one_of_several and not draft.layout.has_cards else ""
+    is_spread = len(profile.card_numbers or ()) >= len(POINTS) - 2
+    are_several = is_spread and (not profile.numbers or alike >= len(WINNERS))
+    is_of_a_side = profile.words.side and (is_spread or profile.numbers)
+    return "cards" if (are_several or is_of_a_side) and not draft.layout.has_cards else ""
 
 
 def _may_be_money(draft: Draft, profile: Profile, coups: Evidence) -> bool:
@@ -236,7 +227,7 @@ def _may_be_money(draft: Draft, profile: Profile, coups: Evidence) -> bool:
         # With no results beside it, a stake is nothing to check.
         return not profile.numbers or (is_settled and not draft.layout.of_kind("stake"))
     is_named = words.has("payout", "balance", "win", "lose") and not words.has("count", "share")
-    if is_named and not (profile.never_falls or profile.flags or (is_settled and words.strange)):
+    if is_named and not (profile.only_rises or profile.flags or (is_settled and words.strange)):
         return True
     if len(coups) < _FEWEST_ROWS:
         return False

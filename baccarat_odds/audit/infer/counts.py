@@ -88,7 +88,7 @@ def _are_no_coups(draft: Draft, found: dict[str, Profile]) -> bool:
     flags = draft.parsers().flags(draft.rows.column(tie.heading))
     are_level = (banker.amounts == player.amounts).astype(int)
     marks_ties = tie.flags and banker.digits and agrees(flags, are_level)
-    return not (marks_ties or banker.surely_cards or banker.varied_runs)
+    return not (marks_ties or banker.surely_cards or banker.run_together)
 
 
 def _are_batches(draft: Draft, found: dict[str, Profile]) -> bool:

@@ -166,7 +166,7 @@ def _holds(profile: Profile, role: str) -> bool:
     if role == "cards":
         return profile.deals
     if role in roles.HANDS:
-        return profile.hands and not profile.lost_zeros
+        return profile.hands
     return not profile.values or (profile.single_cards and not profile.flags)
 
 
@@ -200,7 +200,7 @@ def _arrangements(draft: Draft, named: dict[str, str]) -> Iterator[Layout]:
     elif named:
         yield draft.layout.with_roles(named)
     else:
-        free = [p for p in draft.free() if p.varies and not (p.lost_zeros or p.words.has("other"))]
+        free = [p for p in draft.free() if p.varies and not p.words.has("other")]
         hands = [p for p in free if p.hands][:4]
         for two in permutations(hands, 2):
             if all(p.words.side in (side, None) for p, side in zip(two, SIDES)):

@@ -28,6 +28,7 @@ MOST = 0.7  # the share of a column's values that must fit for it to be of a kin
 
 _LOOKED_AT = 150  # distinct values
 _CLOCK = re.compile(r"\d:\d\d|\d\d?[/.]\d\d?[/.]\d\d|\d{4}-\d")
+_PLAIN_NUMBER = re.compile(r"\s*[+-]?\d*\.?\d+\s*")
 _NUMBERS = re.compile(r"\W*\d\d?(?:[\s,;|/-]+-?\d\d?)*\W*")
 
 FEW_SLIPS = 0.01  # the share of rows in which a column may differ from the others, and be proved
@@ -74,14 +75,6 @@ class Profile:
         return self.mostly(lambda text: cells.winner(cells.labelled(text, self.labels)) >= 0)
 
     @cached_property
-    def roads(self) -> bool:
-        return self.mostly(lambda text: cells.road(text[:2_000], self.labels), 0.5)
-
-    @property
-    def long_roads(self) -> bool:
-        return self.roads and not self.mostly(lambda text: cells.winner(text) >= 0, 0.5)
-
-    @cached_property
     def numbers(self) -> bool:
         return self.mostly(lambda text: not math.isnan(cells.amount(text)))
 
@@ -107,13 +100,14 @@ class Profile:
         return self.numbers and bool(sizes.max(initial=0) > 1 and goes_on.all())
 
     @property
-    def never_falls(self) -> bool:
+    def only_rises(self) -> bool:
+        """But for now and then, when it starts again."""
         return len(self._steps) > 2 and bool((self._steps < 0).mean() < 0.05)
 
     @property
     def runs_one_way(self) -> bool:
         """As a count does, of the coups played or of the cards left."""
-        return self.never_falls or (len(self._steps) > 2 and bool((self._steps < 0).mean() > 0.8))
+        return self.only_rises or (len(self._steps) > 2 and bool((self._steps < 0).mean() > 0.8))
 
     @cached_property
     def flags(self) -> bool:
@@ -151,23 +145,9 @@ class Profile:
 
     @cached_property
     def run_together(self) -> bool:
-        """Whether hands are points run together, as in "705"."""
-        runs = [text.strip() for text in self.values if re.fullmatch(r"\s*\d{2,6}\s*", text)]
-        has_zeros = any(re.search(r"(?<!1)0", run) for run in runs)
-        return len(runs) * 2 > len(self.values) and has_zeros and max(map(len, runs)) > 2
-
-    @cached_property
-    def varied_runs(self) -> bool:
-        """Whether values such as "70" and "359" are too varied to be counts."""
-        starts = {(len(text), text[0]) for text in map(str.strip, self.values) if text.isdigit()}
-        firsts = min(sum(size == length for size, _ in starts) for length in (2, 3))
-        return firsts >= 7 and not self.never_falls
-
-    @property
-    def lost_zeros(self) -> bool:
-        """Whether a spreadsheet took such hands for numbers, so that 087 became 87."""
-        leading_zero = any(text.startswith("0") and text != "0" for text in self.values)
-        return self.run_together and len(self.values) > 30 and not leading_zero
+        """Whether hands are points run together, as "705" is where "087" is too."""
+        are_digits = self.mostly(lambda text: text.strip().isdigit())
+        return are_digits and any(re.fullmatch(r"\s*0\d+\s*", text) for text in self.values)
 
     def _holds(self, fewest: int, most: int) -> bool:
         labels = spellings.card_labels(spellings.NAMES, self.labels)
@@ -178,10 +158,8 @@ class Profile:
                 codes = [0] * len(re.findall(r"\d+", text))
             return fewest <= len(codes or ()) <= most and not _CLOCK.search(text)
 
-        named = self.words.has("card", "hand")
-        runs = self.varied_runs or (named and self.mostly(lambda text: text.strip().isdigit()))
-        plain_numbers = self.mostly(_is_plain_number) and not runs
-        return not self.totals and not plain_numbers and self.mostly(fits, 0.6)
+        are_numbers = self.mostly(_PLAIN_NUMBER.fullmatch) and not self.run_together
+        return not self.totals and not are_numbers and self.mostly(fits, 0.6)
 
     @cached_property
     def hands(self) -> bool:
@@ -210,22 +188,17 @@ def _is_digit(text: str) -> bool:
     return 0 <= cells.total(text) < BASE
 
 
-def _is_plain_number(text: str) -> bool:
-    return bool(re.fullmatch(r"\s*[+-]?\d*\.?\d+\s*", text))
-
-
 class Draft:
     def __init__(self, table: LogTable, sample: TextBlock) -> None:
         self.table, self.options, self.book = table, table.options, table.options.book
         self.is_learnt = table.is_learnt
         layout, options = table.layout, table.options
         self.given = options.given_roles(sample.columns)  # "" for a role that was switched off
-        if table.has_roles_for_names and not options.in_order:
-            own = {name: name for name in sample.columns if roles.is_role(name)}
-            self.given = {r: h for r, h in own.items() if h not in self.given.values()} | self.given
         ignore = dict.fromkeys([*layout.ignore, *options.ignored(sample.columns)])
         if table.has_roles_for_names:
-            self.given = {role: h for role, h in self.given.items() if h not in ignore}
+            spoken_for = {*self.given.values(), *ignore}
+            own = (name for name in sample.columns if name not in spoken_for)
+            self.given = {name: name for name in own if roles.is_role(name)} | self.given
         taken = set(self.given.values())
         kept = {r: h for r, h in layout.columns.items() if h not in taken and h not in ignore}
         self.layout = replace(

@@ -26,40 +26,58 @@ _FEWEST_TOLD = 13  # coups; fewer winners in sentences may be the labels of a su
 
 
 def find_totals(draft: Draft) -> None:
-    if draft.layout.has_cards:
-        _totals_beside_cards(draft)
-    elif not (draft.is_learnt and draft.doubts):  # with its hands unproved, so is all the rest
+    if not draft.layout.has_cards:
         _totals_alone(draft)
-
-
-def _totals_beside_cards(draft: Draft) -> None:
+        return
     coups = draft.evidence()
     for role, side, seats, implied in zip(roles.TOTALS, SIDES, (PLAYER, BANKER), coups.best_totals):
         sums = np.where(coups.has_cards, points_of(coups.cards[list(seats)]).sum(axis=0), -1)
-        columns = [p for p in draft.free() if p.totals and p.words.side in (side, None)]
-        named = _named_totals(draft, role)
-        proved = [p for p in [*named, *columns] if agrees(draft.totals(p), implied, _slips(draft))]
-        declared = [p for p in named if _is_believed(draft, draft.totals(p), implied, sums)]
-        if draft.is_open(role) and (found := proved or declared):
-            draft.assign({role: found[0].heading})
+        others = [p for p in draft.free() if p.totals and p.words.side in (side, None)]
+        _find_beside(draft, role, others, implied, sums)
 
 
-def _slips(draft: Draft) -> float:
-    """A rare sentence may have been misread, so in a game's own words no slip is believed."""
-    return 0 if draft.is_learnt else FEW_SLIPS
+def find_winner(draft: Draft) -> None:
+    if not draft.is_open("winner") or draft.layout.has("road"):
+        return
+    if draft.layout.strength not in ("cards", "totals"):
+        _winner_alone(draft)
+        return
+    coups = draft.evidence()
+    implied, totals = coups.implied_winner, coups.best_totals[0] * BASE + coups.best_totals[1]
+    others = [p for p in draft.free() if p.winners or not p.flags]
+    _find_beside(draft, "winner", others, implied, totals)
+    if draft.is_open("winner") and (implied >= 0).sum() >= _FEWEST:
+        _winner_in_code(draft, implied)
 
 
-def _is_believed(draft: Draft, logged: Ints, implied: Ints, cases: Ints) -> bool:
-    """A name is believed even where its column disagrees, since that is what a fault looks like.
+def _find_beside(
+    draft: Draft, role: str, others: list[Profile], implied: Ints, cases: Ints
+) -> None:
+    """A column that agrees with what is implied; or else one that is named for it.
 
-    A name that was learnt is believed only if the column follows the coups without fail.
+    A name is believed even where its column disagrees, since that is what a fault looks like.
+    One that was learnt is believed only if the column follows each case without fail.
     """
-    both = (logged >= 0) & (implied >= 0)
-    is_steady = steadiness(logged[both], cases[both]) == 1 and (logged != implied)[both].sum() > 2
-    return not draft.is_learnt or (is_steady and len(set(logged[both].tolist())) > 1)
+    read = draft.winners if role == "winner" else draft.totals
+
+    def is_proved(profile: Profile) -> bool:
+        return agrees(read(profile), implied, 0 if draft.is_learnt else FEW_SLIPS)
+
+    def is_believed(profile: Profile) -> bool:
+        logged = read(profile)
+        both = (logged >= 0) & (implied >= 0)
+        is_steady = steadiness(logged[both], cases[both]) == 1 and np.ptp(logged[both]) > 0
+        return not draft.is_learnt or bool(is_steady and (logged != implied)[both].sum() > 2)
+
+    named = _named(draft, role)
+    found = [*filter(is_proved, named), *filter(is_believed, named), *filter(is_proved, others)]
+    if role != "winner":  # under a total's name there may be the starting total
+        found.sort(key=lambda profile: not is_proved(profile))
+    if found and draft.is_open(role):
+        draft.assign({role: found[0].heading})
 
 
-def _named_totals(draft: Draft, role: str) -> list[Profile]:
+def _named(draft: Draft, role: str) -> list[Profile]:
     """Under a bare "Banker", 35 could be a tally and 7 a total."""
 
     def holds_totals(profile: Profile) -> bool:
@@ -70,15 +88,17 @@ def _named_totals(draft: Draft, role: str) -> list[Profile]:
             return profile.mostly(lambda text: cells.total(text) <= _HIGHEST_SUM, 0.95)
         return profile.digits
 
-    return list(filter(holds_totals, draft.named(role)))
+    return [p for p in draft.named(role) if (p.winners if role == "winner" else holds_totals(p))]
 
 
 def _totals_alone(draft: Draft) -> None:
     """Two columns are totals by their names, or because the higher always names the winner."""
     given = [role for role in roles.TOTALS if draft.layout.has(role)]
+    if draft.is_learnt and draft.doubts:  # with its hands unproved, so is all the rest
+        return
     if len(given) == len(SIDES) or any(draft.given.get(role) == "" for role in roles.TOTALS):
         return
-    named = [[draft.column(r)] if r in given else _named_totals(draft, r) for r in roles.TOTALS]
+    named = [[draft.column(r)] if r in given else _named(draft, r) for r in roles.TOTALS]
     digits = [p for p in draft.free() if p.digits][:_MOST_TRIED]
     pairs = [(named[0][0], named[1][0])] if all(named) else []
     guesses = [] if given else list(permutations(digits, 2))
@@ -103,52 +123,30 @@ def _totals_alone(draft: Draft) -> None:
         draft.doubts |= dict.fromkeys((profile.heading for profile in pairs[0]), why)
 
 
-def find_winner(draft: Draft) -> None:
-    if not draft.is_open("winner") or draft.layout.has("road"):
-        return
-    if draft.layout.strength in ("cards", "totals"):
-        _winner_beside_totals(draft)
-    elif not (draft.is_learnt and draft.doubts):
-        _winner_alone(draft)
-
-
-def _winner_beside_totals(draft: Draft) -> None:
-    coups = draft.evidence()
-    implied, totals = coups.implied_winner, coups.best_totals[0] * BASE + coups.best_totals[1]
-    named = [profile for profile in draft.named("winner") if profile.winners]
-    columns = [*named, *(p for p in draft.free() if not p.flags or p.winners)]
-    proved = [p for p in columns if agrees(draft.winners(p), implied, _slips(draft))]
-    declared = [p for p in named if _is_believed(draft, draft.winners(p), implied, totals)]
-    if found := [p for p in proved if p in named] or declared or proved:
-        draft.assign({"winner": found[0].heading})
-    elif (implied >= 0).sum() >= _FEWEST:
-        _winner_in_code(draft, implied)
-
-
 def _winner_in_code(draft: Draft, implied: Ints) -> None:
     """A column with a code of its own for each winner that the cards or totals imply."""
     known = implied >= 0
     for profile in draft.free():
         keys = np.array([cells.label_key(text) for text in profile.texts])[known].tolist()
         pairs = set(zip(keys, implied[known].tolist()))
-        is_one_to_one = len(pairs) == len(profile.values) == len(set(keys)) == len(WINNERS)
+        labels = {code: WINNERS[side] for code, side in sorted(pairs)}
+        is_one_to_one = len(pairs) == len(labels) == len(set(labels.values())) == len(WINNERS)
         is_unfit = profile.words.is_money or profile.words.has("other", "bet") or profile.words.side
-        if is_one_to_one and len({side for _, side in pairs}) == len(WINNERS) and not is_unfit:
-            labels = {code: WINNERS[side] for code, side in sorted(pairs)}
-            if set(labels).isdisjoint(draft.layout.labels) and not profile.winners:
-                draft.change(labels={**draft.layout.labels, **labels})
-                draft.assign({"winner": profile.heading})
-                draft.notes.append(
-                    f"The codes in {profile.heading!r} were matched to the totals, so a swap of "
-                    f"two would not show: {argument('labels', labels)}"
-                )
-                return
+        if is_one_to_one and not (is_unfit or profile.winners or labels.keys() & profile.labels):
+            draft.change(labels={**draft.layout.labels, **labels})
+            draft.assign({"winner": profile.heading})
+            draft.notes.append(
+                f"The codes in {profile.heading!r} were matched to the totals, so a swap of two "
+                f"would not show: {argument('labels', labels)}"
+            )
+            return
 
 
 def _winner_alone(draft: Draft) -> None:
     """With nothing to agree with, winners that no name declares are proved only by the odds."""
+    if draft.is_learnt and draft.doubts:
+        return
     columns = [p for p in draft.free() if p.winners and "bet" not in p.named_for]
-    columns = [p for p in columns if not any(lags(draft, p, other) for other in columns)]
     named = [profile for profile in columns if "winner" in profile.named_for]
     unnamed = [p for p in columns if p.varies and not p.words.has("bet", "stake", "history")]
     unnamed = [p for p in unnamed if not p.words.has("other")] or unnamed
@@ -224,17 +222,9 @@ def _ask_about_codes(draft: Draft) -> None:
             )
 
 
-def lags(draft: Draft, column: Profile, other: Profile) -> bool:
-    """Whether a column only repeats another's winners, a few rows late."""
-    ours, theirs = draft.winners(column), draft.winners(other)
-    fits = (agrees(ours[late:], theirs[:-late], 0.05) for late in (1, 2, 3))
-    return column is not other and len(ours) > _FEWEST and any(fits)
-
-
 def find_road(draft: Draft) -> None:
     if draft.layout.strength == "nothing" and draft.is_open("road") and not draft.doubts:
-        columns = [p for p in draft.free() if p.roads and not is_bare(p.heading)]
-        columns = [p for p in columns if p.long_roads or len(draft.profiles) == 1]
+        columns = [p for p in draft.free() if _holds_roads(draft, p)]
         named = [profile for profile in columns if profile.named_for & {"road", "winner"}]
         is_whole_lines = draft.layout.width == 1  # which the reader of roads takes
         if len(named or columns) == 1 and not is_whole_lines and not draft.is_learnt:
@@ -248,3 +238,10 @@ def find_road(draft: Draft) -> None:
         if grown > 1 and grown * 2 > len(roads):
             draft.change(snapshots=True)
             draft.notes.append("Each road repeats the one before, so each coup was counted once.")
+
+
+def _holds_roads(draft: Draft, profile: Profile) -> bool:
+    """Beside other columns, one winner to a cell is no road."""
+    are_short = len(draft.profiles) > 1 and profile.mostly(lambda t: cells.winner(t) >= 0, 0.5)
+    are_roads = profile.mostly(lambda text: cells.road(text[:2_000], profile.labels), 0.5)
+    return are_roads and not are_short and not is_bare(profile.heading)

@@ -55,7 +55,8 @@ _MEANINGS = {
     "shoe": "shoe shoes sabot 靴",
     "table": "table room thread worker session run sim",
     "coup": "coup round game deal 局",
-    "coups": "coups rounds games hands trials simulations iterations",
+    "coups": "coups rounds games hands deals plays trials simulations iterations 回 次 ゲーム",
+    "runs": "sessions runs batches threads workers",
     "id": "id no nr num number index idx n seq code",
     "bet": "bet bets wager wagers side on pick choice chosen selection guess position "
     "apuesta aposta 下注",
@@ -77,8 +78,8 @@ _MEANINGS = {
     "other": "prev previous last prior lag next predicted prediction streak pair pairs natural "
     "naturals suit suits color colour expected theoretical theory exact edge ev name seat "
     "before left remaining bonus dragon panda diff difference margin error len length "
-    "strategy true burn burned discard cut time timestamp date elapsed seed limit max min "
-    "avg average mean deviation odds",
+    "strategy true burn burned discard cut limit max min avg average mean deviation odds",
+    "setting": "time timestamp date elapsed took sec seconds ms seed decks",
 }
 _MARKS = {"pair", "natural"}  # which are about something else, and can be checked too
 _WORDS = {word: meaning for meaning, words in _MEANINGS.items() for word in words.split()}
@@ -202,6 +203,8 @@ def read_name(name: str) -> Name:
             meanings |= {part.removesuffix("s") for part in parts} & _MARKS
         else:
             strange += 1
+    if "setting" in meanings:
+        meanings.add("other")
     if "draw" in meanings:  # a third card beside a side, and else a tie
         meanings ^= {"draw", "third"} if meanings & {"banker", "player"} else {"draw", "tie"}
     for place, ordinal in enumerate(("first", "second", "third"), 1):

@@ -18,6 +18,7 @@ from ..account import UNREADABLE_ROWS, Account
 from ..blocks import TextBlock, record_blocks
 from ..figures import NOBODY, Figure, figures_in
 from ..layout import Layout
+from ..names import read_name
 from ..options import UnclearLogError
 from ..sources import HEAD
 from ..tallies import LoggedTally, TallyRow, tally_of
@@ -28,17 +29,6 @@ _MOST_LISTED = 4  # sets, in a question
 _FEWEST_BATCHES = 4  # sets in the same words, before they are taken for parts of one run
 _MOST_OTHER_LINES = 40  # that have a side and a number
 _NEAR = 12  # lines, within which a set's total stands if the text has many
-_SIZE = re.compile(
-    r"hands|games|rounds|coups|trials|deals|iterations|simulations|total|plays|局|回|次|ゲーム"
-)
-_RUNS = re.compile(r"sessions|runs|shoes|batches|threads|workers|靴")
-_NO_TALLY = re.compile(
-    r"time|elapsed|took|sec|# ?m?s\b|seed|deck|profit|money|balance|bankroll|[$€£¥]"
-)
-_OF_ANOTHER_THING = re.compile(
-    r"\bbet|wager|stake|pick|cho[is]|predict|guess|pair|natural|edge|return|pay|profit|los[st]"
-    r"|money|balance|bankroll|streak|expect|theor|[$€£¥]"
-)
 
 
 class _Set(NamedTuple):
@@ -125,7 +115,7 @@ class Summary(LogTable):
         others = [f for f in _near(figures, some.figures[0]) if f not in some.figures]
         is_whole = len(some.figures) == len(WINNERS) or self.options.no_ties
         is_alone = counts and is_whole and not any(_is_a_tally(f, sum(counts)) for f in others)
-        if (some.is_proved or is_alone) and not _OF_ANOTHER_THING.search(labels):
+        if (some.is_proved or is_alone) and not _is_of_another_thing(labels):
             return True
         return self._fits_the_odds(some)
 
@@ -153,9 +143,14 @@ class Summary(LogTable):
 
 def _is_a_tally(figure: Figure, coups: int) -> bool:
     """Whether a figure may count some coups that were left out of the others, or all of them."""
-    is_of_another_thing = _NO_TALLY.search(f"{figure.before}#{figure.after}")
     is_a_part = 0 < (figure.count or 0) < coups and "." not in figure.text
-    return not is_of_another_thing and (is_a_part or _is_a_size(figure))
+    words = read_name(f"{figure.before} {figure.after}")
+    return not words.is_money and not words.has("setting") and (is_a_part or _is_a_size(figure))
+
+
+def _is_of_another_thing(label: str) -> bool:
+    words = read_name(label)
+    return words.is_money or words.has("bet", "lose", "other")
 
 
 def _opening(line: str) -> str:
@@ -197,17 +192,21 @@ def _near(figures: list[Figure], other: Figure) -> list[Figure]:
 
 def _is_a_size(figure: Figure) -> bool:
     """As in "Total: 100", "after 300 games" and "50,000 局"."""
-    label = re.split(r"[,;|]", figure.before)[-1]
-    unit = re.match(rf"[ /]?(?:[a-z]+ )?(?:{_SIZE.pattern})", figure.after)
+    label, unit = re.split(r"[,;|]", figure.before)[-1], " ".join(figure.after.split()[:2])
     is_a_key = figure.side != NOBODY and figure.after.rstrip().endswith((":", "="))
-    return not figure.says_wins and bool(_SIZE.search(label) or (unit and not is_a_key))
+    words = read_name(label if is_a_key else f"{label} {unit}")
+    return not figure.says_wins and (words.has("coups", "coup") or read_name(label).has("total"))
 
 
 def _size_in(sizes: list[Figure], figures: list[Figure]) -> int | None:
     """The number of coups, if the text gives just one, and does not speak of several runs."""
     counts = {figure.count for figure in sizes}
-    runs = (f for f in figures if (f.count or 0) > 1 and _RUNS.search(f"{f.before} {f.after}"))
-    return counts.pop() if len(counts) == 1 and not any(runs) else None
+    labels = (read_name(f"{f.before} {f.after}") for f in figures if (f.count or 0) > 1)
+    return (
+        counts.pop()
+        if len(counts) == 1 and not any(x.has("runs", "shoe") for x in labels)
+        else None
+    )
 
 
 def _with_and_without_specials(
