@@ -417,6 +417,13 @@ def test_flat_stakes_in_floats_hold_the_fractions(monkeypatch, bets, rolling):
     assert all(holds(chance, exact[net]) for net, chance in list(rough.items())[::7])
 
 
+@pytest.mark.parametrize("plan", [{"bankroll": 4_000}, {"limit": 50}])
+def test_floats_are_not_given_up_where_a_bankroll_or_limit_slows_their_spread(monkeypatch, plan):
+    """Each spreads quickly at first. The room is only a little more than it comes to need."""
+    monkeypatch.setattr(in_floats, "MAX_NETS", 2_400_000 if "bankroll" in plan else 6_600_000)
+    assert session("banker", system="dalembert", coups=700, **plan).method == "bounded"
+
+
 def test_floats_that_would_not_finish_are_given_up_early(monkeypatch):
     played, play = [], in_floats._Walk.play
     monkeypatch.setattr(in_floats._Walk, "play", lambda *given: played.append(play(*given)))

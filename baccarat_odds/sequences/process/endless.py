@@ -65,10 +65,9 @@ class _Positions:
         stops, width = chain.stops, len(chain.moves)
         assert stops.bankroll is not None and stops.goal is not None
         played = [
-            range(low * width + state, high * width, width)
-            for state, moves in enumerate(chain.moves)
-            for low, high, reason in chain.stretches[state]
-            if moves and not reason
+            range(nets[None].start * width + state, nets[None].stop * width, width)
+            for state, nets in enumerate(chain.nets_by_stop)
+            if chain.moves[state]
         ]
         if chain.reach > MAX_NETS or (count := sum(map(len, played))) > MAX_POSITIONS:
             raise TooCostlyError("too many positions")

@@ -115,18 +115,22 @@ class _Walk:
                 self._arriving[following].append((low + gain, weights, chance))
 
     def check_cost(self, coup: int) -> None:
-        """The cost is foreseen: nets spread as the root of time, or as fast as they lately have."""
+        """The cost is foreseen. Nets spread at least as the root of time.
+
+        While no bankroll or limit holds the stakes back, they spread as fast as they lately have.
+        """
         chain, stops, left = self._chain, self._chain.stops, self._coups - coup
-        held = sum(self.widths)
+        held, longer = sum(self.widths), self._coups / coup
         self._held.append(held)
         power, most = 0.5, math.inf
         if stops.bankroll is not None and stops.goal is not None:
             most = len(self.widths) * (stops.bankroll + stops.goal)
-        if held and coup >= _SETTLED and coup % 16 == 0:  # when both counts are freshly trimmed
+        is_free = stops.bankroll is None and 0 < 2 * len(self.widths) < len(chain.moves)
+        if is_free and coup >= _SETTLED and coup % 16 == 0:  # when both counts are freshly trimmed
             power = _SLOWING * math.log2(held / self._held[coup // 2])
-            _check_room(min(most, held * (self._coups / coup) ** power), MAX_NETS)
+            _check_room(held * longer**power, MAX_NETS)
             power = max(power, 0.5)
-        later = min(most, held * max(1, (self._coups / coup) ** power / (1 + power)))
+        later = min(most, held * max(1, longer**power / (1 + power)))
         handling = len(self.widths) * _OVERHEAD
         self._steps += (held + handling) * chain.most_moves
         if self._steps + left * (later + handling) * chain.most_moves > _MOST_STEPS:
@@ -188,14 +192,11 @@ class _Walk:
 
     def _going_on(self, state: int, nets: NetChances) -> NetChances:
         """End the nets that stop in this state, and give the rest."""
-        going_on, lowest, beyond = NetChances(0, nets.weights[:0]), nets.low, nets.high
-        for low, high, reason in self._chain.stretches[state]:
-            if low < beyond and lowest < high:
-                if reason:
-                    self._end(nets.between(low, high), reason)
-                else:
-                    going_on = nets.between(low, high)
-        return going_on
+        by_stop, lowest, beyond = self._chain.nets_by_stop[state], nets.low, nets.high
+        for reason, stopping in by_stop.items():
+            if reason and stopping.start < beyond and lowest < stopping.stop:
+                self._end(nets.between(stopping.start, stopping.stop), reason)
+        return nets.between(by_stop[None].start, by_stop[None].stop)
 
     def _end(self, nets: NetChances, reason: StopReason | None = None) -> None:
         (low, weights), ended = nets, self._ended

@@ -72,7 +72,7 @@ def _by_position(chain: Chain, coups: int) -> Chain:
         for state, net in reached:
             for _, gain, following in chain.moves[state]:
                 position = following, net + gain
-                if position not in numbers and not chain.stop(*position):
+                if net + gain in chain.nets_by_stop[following][None] and position not in numbers:
                     numbers[position] = len(numbers)
                     fresh.append(position)
             if len(numbers) >= most or chain.stops.all_in:

@@ -25,7 +25,7 @@ Amount = TypeVar("Amount", Fraction, int, float)
 StopReason = Literal["goal", "ruin_behind", "ruin_not_behind", "halt"]
 STOP_REASONS: tuple[StopReason, ...] = get_args(StopReason)
 
-_FORTUNE = 1e300
+_FORTUNE = 10**300
 
 
 class TooCostlyError(Exception):
@@ -125,7 +125,7 @@ class States:
         stops = self.stops
         funds = math.inf if stops.bankroll is None else _above(stops.bankroll + (stops.goal or 0))
         richest, fresh = {0: funds}, {0: funds}
-        rough: dict[int, list[tuple[int, float]]] = {}
+        rough: dict[int, dict[int, float]] = {}  # the most that is gained on the way to each state
         for _ in range(stops.coups or MAX_STATES):
             reached, fresh = fresh, {}
             for number, money in reached.items():
@@ -133,12 +133,12 @@ class States:
                     _, cover, halts = self.demands[number]
                     if halts or stops.is_ruin(money, cover):
                         continue
-                    rough[number] = [(to, _above(gain)) for to, gain in self.steps_from(number)]
+                    rough[number] = self._best_gains(number)
                     listed = len(self.steps) * len(self.process.ways)
                     if len(self.states) > MAX_STATES or listed > MAX_STEPS_LISTED:
                         return False
-                for following, gain in rough[number]:
-                    left = self._most_left(number, money, gain)
+                for following, gain in rough[number].items():
+                    left = math.nextafter(money + gain, math.inf) if gain else money
                     left = funds if stops.goal and left > 0 else left
                     if left > richest.get(following, -math.inf):
                         richest[following] = fresh[following] = left
@@ -146,13 +146,14 @@ class States:
                 return True
         return stops.coups is not None
 
-    def _most_left(self, number: int, money: float, gain: float) -> float:
+    def _best_gains(self, number: int) -> dict[int, float]:
         """In floats, for speed, and never too low."""
-        if money > _FORTUNE:
-            return math.inf
-        if self.stops.all_in and gain > -self.demands[number].cover:
-            gain = max(gain, 0)  # a part of the stake loses only a part of this
-        return math.nextafter(money + gain, math.inf) if gain else money
+        best: dict[int, Gain] = {}
+        for following, gain in self.steps_from(number):
+            if self.stops.all_in and gain > -self.demands[number].cover:
+                gain = max(gain, 0)  # a part of the stake loses only a part of this
+            best[following] = max(gain, best.get(following, gain))
+        return {following: _above(gain) for following, gain in best.items()}
 
 
 def _above(amount: Gain) -> float:
@@ -165,14 +166,6 @@ class Move(NamedTuple):
     ways: int
     gain: int
     state: int
-
-
-class Stretch(NamedTuple):
-    """The whole nets from `low` up to, but not including, `high`. They all stop, or all go on."""
-
-    low: int
-    high: int
-    reason: StopReason | None
 
 
 @dataclass(frozen=True)
@@ -201,30 +194,26 @@ class Chain:
         return next((reason for reason, holds in reasons.items() if holds), None)
 
     @cached_property
-    def stretches(self) -> list[list[Stretch]]:
-        """For each state, all the nets within reach, from the lowest."""
-        return list(map(self._stretches_of, range(len(self.moves))))
+    def nets_by_stop(self) -> list[dict[StopReason | None, range]]:
+        """For each state, the nets within reach that stop for each reason, or that play on."""
+        return list(map(self._nets_by_stop, range(len(self.moves))))
 
-    def _stretches_of(self, state: int) -> list[Stretch]:
+    def _nets_by_stop(self, state: int) -> dict[StopReason | None, range]:
         turns = {-self.reach, 0, self.reach + 1}  # at which the rule's answer may change
         if self.stops.goal is not None:
             turns.add(self.stops.goal)
         if self.stops.bankroll is not None:
             turns |= {1 - self.stops.bankroll, self.covers[state] - self.stops.bankroll}
-        found: list[Stretch] = []
+        found: dict[StopReason | None, range] = {None: range(0)}
         for low, high in pairwise(sorted(turns)):
             reason = self.stop(state, low)
-            if found and found[-1].reason == reason:
-                low = found.pop().low
-            found.append(Stretch(low, high, reason))
+            found[reason] = range(found[reason].start if found.get(reason) else low, high)
         return found
 
     def share_staked(self, state: int, net: Gain) -> Gain:
-        """Of the state's stake. It is below 1 only for a bettor who goes all in."""
-        bankroll = self.stops.bankroll
-        if bankroll is None or bankroll + net >= self.covers[state]:
-            return 1
-        return Fraction(bankroll + net, self.covers[state])
+        """Of the state's stake, by a bettor who goes all in."""
+        left = (self.stops.bankroll or 0) + net
+        return 1 if left >= self.covers[state] else Fraction(left, self.covers[state])
 
     def as_arrays(self) -> tuple[Array, Array, Ints]:
         """The ways, gains and next states, with a column for each state and a row for each move."""

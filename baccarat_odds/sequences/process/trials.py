@@ -25,12 +25,12 @@ MAX_COUPS_A_TRIAL = 10_000_000
 
 _MOST_STEPS = 4_000_000  # states times results
 _FINEST = 10**9  # units to a stake
-_HUGE = Fraction(10**60)
+_HUGE = 10**60
 _FEWEST_TRIALS, _MOST_TRIALS = 100, 200_000
 _COUPS_WANTED = 4 * 10**7  # in all the trials
 _AT_A_TIME = 60_000  # coups, so that a block stays in the processor's cache
 _FIRST_BLOCK = 25  # coups
-_FEW_RESULTS = 8
+_TAIL_BITS = 50  # of a draw. The others nearly always tell its result
 
 
 class ResultSource(Protocol):
@@ -59,17 +59,17 @@ class IndependentCoups:
         self._random = np.random.PCG64(seed)
         total = sum(ways)
         self._ends = np.array([(n << 64) // total for n in accumulate(ways[:-1])], np.uint64)
+        lowest = np.arange(1 << (64 - _TAIL_BITS), dtype=np.uint64) << _TAIL_BITS
+        self._by_head = np.searchsorted(self._ends, lowest, "right")
+        self._by_head[self._ends >> _TAIL_BITS] = -1
 
     def deal(self, trials: int, coups: range, take: Callable[[slice, Ints], None]) -> None:
         # Blocks lengthen as trials go on, so that few coups are drawn after the last one's end.
         length = min(len(coups), coups.start + _FIRST_BLOCK, _AT_A_TIME // (trials + 10))
         draws = self._random.random_raw((length, trials))
-        if len(self._ends) > _FEW_RESULTS:
-            results: Ints = np.searchsorted(self._ends, draws, "right")
-        else:
-            results = np.zeros(draws.shape, np.int8)
-            for end in self._ends:
-                results += draws >= end
+        results = self._by_head.take((draws >> _TAIL_BITS).view(np.int64), mode="clip")
+        untold = np.flatnonzero(results < 0)
+        results.put(untold, np.searchsorted(self._ends, draws.take(untold), "right"))
         take(slice(None), results)
 
 
@@ -105,7 +105,8 @@ class _StepTable:
         return steps
 
     def in_units(self, amount: Gain) -> float:
-        return float(min(max(amount / self.unit, -_HUGE), _HUGE))
+        top, most = amount.numerator * self.unit.denominator, _HUGE * amount.denominator
+        return min(max(top, -most), most) / amount.denominator
 
     def _list(self, state: int) -> None:
         states, first = self.states, state * self.width
@@ -164,7 +165,7 @@ class _Lot:
 
             source.deal(len(playing), range(self.coups[playing].min(), most), take)
             playing = playing[(self.reasons[playing] < 0) & (self.coups[playing] < most)]
-            if np.abs(self.nets).max() >= float(_HUGE) / 10:
+            if np.abs(self.nets).max() >= _HUGE / 10:
                 raise TooCostlyError("stakes that grow without bound")
         if self._stops.coups is None and (self.reasons < 0).any():
             raise TooCostlyError(f"over {most:,} coups, which is the limit")
@@ -211,7 +212,7 @@ class _Lot:
             return shares
         first = int(are_short.any(axis=1).argmax())
         left, gains = lefts[first, short], self._table.gains.take(steps[:, short])
-        covers = np.maximum(covers[:, short], 1 / float(_HUGE))
+        covers = np.maximum(covers[:, short], 1 / _HUGE)
         for coup in range(first, len(steps)):
             cover, gain = covers[coup], gains[coup]
             shares[coup, short] = np.minimum(left, cover) / cover
