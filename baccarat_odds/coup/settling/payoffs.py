@@ -64,7 +64,9 @@ class Situations:
         self.twins = NO_TWINS
         if self.bonuses and game.bonus_cards:
             hands = frozenset(seats for bonus in self.bonuses for seats in bonus.alike_seats)
-            self.twins = Twins(hands, self._is_used(*self.bonuses))
+            seats = sorted(frozenset().union(*hands))
+            by_seat = (self._is_used(*(b for b in self.bonuses if n in b.seats)) for n in seats)
+            self.twins = Twins(hands, self._is_used(*self.bonuses), tuple(by_seat))
         self.of, self._used_by = cache(self._situation_of), cache(self._unknowns_used_by)
 
     def ways(self, assumed: Assumptions, *also: Reading) -> Counter[tuple[Situation, Seen]]:

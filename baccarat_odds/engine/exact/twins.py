@@ -11,16 +11,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.cards import DECK, Rank
+from ...model.cards import DECK, MOST_CARDS
 from ...model.drawing import Drawing, Held
 from ...model.readings import Reading, apply, card, constant, glance
-from ...model.seats import NO_CARD, TEN
+from ...model.seats import NO_CARD
 from ...model.shoe import Detail, Shoe, after, counts_by, detail
 from ..arrays import Ints, Seated, Ways
 from .classes import coup_classes, known_seats
 from .evaluation import evaluate
 from .tally import Tally, tally
-from .weights import Polynomial, added_up, distinct, highest_first, numbered
+from .weights import Polynomial, added_up, distinct, highest_first, integer_type, numbered
 
 _SIZES = 8  # a set of twins is coded as its kind times this, plus its size
 
@@ -30,13 +30,14 @@ class Twins(NamedTuple):
 
     hands: frozenset[frozenset[int]]
     wanted: Reading
+    by_seat: tuple[Reading, ...]  # for each of the seats, the coups on which it matters
 
     @property
     def seats(self) -> list[int]:
         return sorted(frozenset().union(*self.hands))
 
 
-NO_TWINS = Twins(frozenset(), constant(0))
+NO_TWINS = Twins(frozenset(), constant(0), ())
 
 
 def tally_twins(
@@ -45,7 +46,7 @@ def tally_twins(
     """As `tally`, and then for each of the twins' seats, the place of its first twin.
 
     That is its own place if it has none before it. It is NO_CARD where no card is dealt, and on all
-    coups but those that are wanted.
+    coups but those that are wanted. It may be so too where the seat does not matter.
     """
     seats, wanted = twins.seats, twins.wanted
     rest, known = after(shoe, held.cards), known_seats(drawing, held)
@@ -71,9 +72,11 @@ class _TwinEvents:
         ranked = every.ranks | set(seats) if every.ranks else frozenset()
         listed = coup_classes(glances, ranked, drawing, held).coups
         listed = listed.some(np.flatnonzero(evaluate(twins.wanted, listed.cards)))
-        coups, first_twins = _split(listed.cards[seats])
-        values = [*(evaluate(reading, listed.cards)[coups] for reading in readings), *first_twins]
-        sets = highest_first(_sets_of_twins(listed.cards[seats].take(coups, axis=1), first_twins))
+        matter = [evaluate(reading, listed.cards) for reading in twins.by_seat]
+        read = np.where(matter, listed.cards[seats], np.int8(NO_CARD))
+        coups, first_twins = _split(read)
+        values = [*(evaluate(each, listed.cards).take(coups) for each in readings), *first_twins]
+        sets = highest_first(_sets_of_twins(read.take(coups, axis=1), first_twins))
 
         distinct_values, value_numbers = distinct(values)
         self._sets, set_numbers = distinct(list(sets))
@@ -84,7 +87,8 @@ class _TwinEvents:
 
     def ways(self, shoe: Shoe) -> Tally:
         tops, bottoms = _shares(self._sets, shoe)
-        ways = self._by_kind.ways(shoe) // bottoms[self._sets_of] * tops[self._sets_of]
+        by_kind = self._by_kind.ways(shoe).astype(tops.dtype)
+        ways = by_kind // bottoms[self._sets_of] * tops[self._sets_of]
         sums = added_up(ways, self._value_of, len(self._values)).tolist()
         return {values: count for values, count in zip(self._values, sums) if count}
 
@@ -121,8 +125,8 @@ def _split(read: Seated) -> tuple[Ints, Seated]:
 
 def _sets_of_twins(read: Seated, first_twins: Seated) -> Seated:
     """In the first seat of each set, its code; and 0 in the others."""
-    sizes = np.array([(first_twins == place).sum(axis=0) for place in range(len(read))], np.int8)
-    return np.where(sizes > 0, read * _SIZES + sizes, 0).astype(np.int8)
+    sizes = np.array([(first_twins == place).sum(0, np.int8) for place in range(len(read))])
+    return np.asarray((read * _SIZES + sizes) * (sizes > 0))
 
 
 def _shares(sets: Seated, shoe: Shoe) -> tuple[Ways, Ways]:
@@ -130,14 +134,12 @@ def _shares(sets: Seated, shoe: Shoe) -> tuple[Ways, Ways]:
 
     Gives the numerators and the denominators.
     """
-    shares = np.ones((2, sets.shape[1]), object)
-    for kind in (TEN, *Rank):
-        sizes = highest_first(np.where(sets // _SIZES == kind, sets % _SIZES, 0))
-        holding = np.flatnonzero(sizes[0])
-        if len(holding):
-            patterns, numbers = distinct(list(sizes[:, holding]))
-            own = [_share_of_kind(kind, tuple(filter(None, n)), shoe) for n in patterns.T.tolist()]
-            shares[:, holding] *= np.array(own, object).T[:, numbers]
+    shares = np.ones((2, sets.shape[1]), integer_type(shoe.size**MOST_CARDS))
+    kinds, sizes = np.divmod(sets.astype(np.int8), _SIZES)
+    for kind in set(kinds[sizes > 0].tolist()):
+        patterns, numbers = distinct(list(highest_first(sizes * (kinds == kind))))
+        own = [_share_of_kind(kind, tuple(filter(None, n)), shoe) for n in patterns.T.tolist()]
+        shares *= np.array(own, shares.dtype).T.take(numbers, axis=1)
     return shares[0], shares[1]
 
 
