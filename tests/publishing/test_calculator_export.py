@@ -53,7 +53,7 @@ def test_cards_are_told_apart_only_where_a_bet_can(when, tens, suits):
 def test_the_fewest_coups_weigh_as_much_as_all_of_them(when, game):
     """In an infinite shoe, a coup's chance is the product of its cards' chances."""
     reading, drawing = condition(when), Rules(game=game).drawing
-    tens = distinctions(reading).tens
+    tens, _ = distinctions(reading)
     coups = fewest_coups(reading.glances, reading.ranks, tens, drawing)
     met = coups.like(evaluate(reading, coups.example_cards(tens, drawing)) > 0)
     ranks = {NO_CARD: 13, TEN: 4} | {10 + n: len(each) for n, each in enumerate(tens)}

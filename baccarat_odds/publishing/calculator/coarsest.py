@@ -10,7 +10,7 @@ import numpy as np
 from ...engine.arrays import Flags, Ints, Seated
 from ...engine.exact.classes import CoupClasses, coup_classes
 from ...engine.exact.evaluation import evaluate
-from ...engine.exact.weights import Terms, numbered
+from ...engine.exact.weights import Terms, each_in_turn, numbered
 from ...model.cards import DECK, MOST_CARDS, TEN_RANKS, Rank, Suit
 from ...model.drawing import NOTHING_HELD, Drawing
 from ...model.readings import Glance, Reading, seats_read, steps
@@ -20,15 +20,11 @@ from .packing import ROLES, packed_terms
 Classes = tuple[tuple[int, ...], ...]  # of ranks or of suits, from the smallest
 
 
-class Distinctions(NamedTuple):
-    """The classes of tens and faces, and of suits, that a reading tells apart."""
+def distinctions(reading: Reading) -> tuple[Classes, Classes]:
+    """The classes of tens and faces, and of suits, that a reading tells apart.
 
-    tens: Classes
-    suits: Classes
-
-
-def distinctions(reading: Reading) -> Distinctions:
-    """Two cards are alike if every step that looks at one card alone takes them alike."""
+    Two cards are alike if every step that looks at one card alone takes them alike.
+    """
     seats: dict[Reading, set[int]] = {}
     for step in steps(reading):
         parts = [seats[part] for part in step.parts]
@@ -37,7 +33,7 @@ def distinctions(reading: Reading) -> Distinctions:
     looks = [step for step in outermost if len(seats[step]) == 1 and (step.ranks or step.suits)]
     seen = np.array([_on_each_card(look) for look in looks], np.int64)
     seen = seen.reshape(len(looks), len(Suit), len(Rank))
-    return Distinctions(
+    return (
         _classes((rank.value, seen[:, :, rank - Rank.ACE].tobytes()) for rank in TEN_RANKS),
         _classes((suit.value, seen[:, suit].tobytes()) for suit in Suit),
     )
@@ -79,10 +75,6 @@ class FewestCoups:
     def packed_terms(self) -> str:
         return packed_terms(self.terms.cards * ROLES)
 
-    def places_like(self, examples: Flags) -> Ints:
-        """Of the coups that look like these examples."""
-        return np.flatnonzero(examples.take(self.example_of))
-
     def like(self, examples: Flags) -> Coups:
         return self.every.only(examples.take(self.example_of))
 
@@ -116,12 +108,9 @@ def _with_tens_split(
     if not seats:
         every, example_of = Coups(kinds, terms.times), by_points.of_coup
         return FewestCoups(every, by_points.examples, example_of.astype(np.intp), terms)
-    origins = np.arange(kinds.shape[1])
-    for seat in seats:
-        is_ten = kinds[seat] == TEN
-        copies = np.where(is_ten, classes, 1)
-        kinds, origins = kinds.repeat(copies, axis=1), origins.repeat(copies)
-        kinds[seat, kinds[seat] == TEN] = np.tile(Rank.TEN + np.arange(classes), is_ten.sum())
-    examples, example_of = numbered([by_points.of_coup.take(origins), *kinds[list(seats)]])
+    split, origins = each_in_turn(kinds[list(seats)], TEN, range(Rank.TEN, Rank.TEN + classes))
+    kinds = kinds.take(origins, axis=1)
+    kinds[list(seats)] = split
+    examples, example_of = numbered([by_points.of_coup.take(origins), *split])
     every = Coups(kinds, terms.times.take(origins))
     return FewestCoups(every, kinds[:, examples], example_of.astype(np.intp), Terms.of(kinds))

@@ -8,7 +8,6 @@ from fractions import Fraction
 from typing import Any
 
 from ...coup.assumptions import Assumptions, borrowed_pays
-from ...coup.odds.returns import price_bet
 from ...coup.settling.payoffs import depends_on_luck
 from ...display.progress import tracked
 from ...engine.exact.tally import UnknownCardsError
@@ -36,7 +35,7 @@ from ...model.rules import (
     in_game,
     main_bet_text,
 )
-from ...model.shoe import MAX_CARDS, MAX_DECKS, Shoe, counts_by, detail, shoe_data
+from ...model.shoe import MAX_CARDS, MAX_DECKS, counts_by, detail, shoe_data
 from ...support.errors import InputError, printable
 from ...support.numbers import exact_text, plain
 from ...support.titles import title_of, titled
@@ -137,7 +136,7 @@ class Export:
                 for label, (pay, for_one) in zip(line_labels(bet), written)
             ],
             "occasions": _occasions(bet, pays),
-            "assumed": _assumed(bet, rules),
+            "assumed": list(_assumed(bet, settlement, pays)) if is_assumed(bet.lines) else [],
             "draws": str(draws),
             "cases": list(cases),
             "transfers": [
@@ -168,12 +167,15 @@ def _occasions(bet: Bet, pays: Mapping[Setting, Counter[str]]) -> dict[int, dict
     return found
 
 
-def _assumed(bet: Bet, rules: Rules) -> list[tuple[bool, list[str]]]:
-    """For each line: whether its pay is assumed, and the pays whose chances are."""
-    if not is_assumed(bet.lines):
-        return []
-    lines = price_bet(bet, Assumptions(Shoe.infinite(), rules)).by_line
-    return [(line.has_assumed_pay, sorted(map(exact_text, line.assumed_chances))) for line in lines]
+def _assumed(
+    bet: Bet, settlement: Settlement, pays: Mapping[Setting, Counter[str]]
+) -> Iterator[tuple[bool, list[str]]]:
+    """For each line: whether its pay is assumed, and which of several pays' chances are."""
+    for number, is_guessed in enumerate([*(line.has_assumed_pay for line in bet.lines), False]):
+        own = [setting for setting in pays if setting.values[0] == number]
+        has_several = len({pay for setting in own for pay in pays[setting]}) > 1
+        guessed = {pay for setting in own for pay in settlement.assumed_pays(setting)}
+        yield is_guessed, sorted(guessed) if has_several else []
 
 
 def _shares(weights: Counter[str], draws: int) -> str:

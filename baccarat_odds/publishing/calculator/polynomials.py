@@ -103,7 +103,7 @@ def _suitless(
 ) -> Iterator[Transfer]:
     """`events` has each example's place among the `values`."""
     for event, own in enumerate(values):
-        if own != loss and (places := coups.places_like(events == event)).size:
+        if own != loss and len(places := np.flatnonzero((events == event).take(coups.example_of))):
             terms, orders = coups.terms.of_coup.take(places), coups.every.orders.take(places)
             texts = coups.packed_terms, packed_coefficients(_sums(terms, orders))
             yield Transfer(Setting(loss), Setting(own), *texts, tens)

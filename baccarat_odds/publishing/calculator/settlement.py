@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ...coup.settling.luck import count_falls
-from ...coup.settling.payoffs import Payer
+from ...coup.settling.payoffs import Payer, Situation
 from ...engine.exact.evaluation import check_reads_the_coup_alone
 from ...model.bets.amounts import Bonus, names_in
 from ...model.bets.bet import Bet
@@ -45,6 +45,15 @@ class Settlement:
 
     def pays(self, setting: Setting) -> Counter[str]:
         """Each pay, before any fee, with a weight in proportion to its chance."""
+        weights = self._payer.weights(self._situation(setting)).items()
+        return Counter({exact_text(paid.pays[0]): weight for paid, weight in weights})
+
+    def assumed_pays(self, setting: Setting) -> set[str]:
+        """Those whose chances rest on assumed weights."""
+        assumed = self._payer.by_assumed_draws(self._situation(setting))
+        return {exact_text(paid.pays[0]) for paid in assumed}
+
+    def _situation(self, setting: Setting) -> Situation:
         line, *read = setting.values[: len(self._situations.readings)]
         dealt = self._dealt_seats(setting.values)
         all_different = [seat if seat in dealt else NO_CARD for seat in self._twins.seats]
@@ -54,8 +63,7 @@ class Settlement:
                 exposure=situation.exposure._replace(cards=setting.twins)
             )
         check_size(count_falls(self._game, situation.exposure), MAX_OUTCOMES)
-        weights = self._payer.weights(situation).items()
-        return Counter({exact_text(paid.pays[0]): weight for paid, weight in weights})
+        return situation
 
     def _dealt_seats(self, values: Values) -> set[int]:
         thirds = zip(self._thirds, values[len(self._situations.readings) :])
