@@ -28,7 +28,8 @@ def hand_ways(shoe: Shoe, hands: Sequence[list[Hand]]) -> Ways:
     dealt = np.indices([len(pairs)] * count).reshape(count, -1)  # each hand's place among the pairs
     lower, higher = np.array(pairs, np.int8).T.take(dealt, axis=1)
     terms = Terms.of(np.vstack([lower, higher]), 2 ** (lower != higher).sum(axis=0))
-    seen = [np.take([_index(known, p) for p in pairs], row) for known, row in zip(hands, dealt)]
+    places = ([known.index(p if p in known else (total(p),)) for p in pairs] for known in hands)
+    seen = list(map(np.take, places, dealt))
     starts = Polynomial(terms, np.ravel_multi_index(seen, shape), math.prod(shape))
 
     # The order of dealing does not matter, so take the third cards out first.
@@ -39,10 +40,6 @@ def hand_ways(shoe: Shoe, hands: Sequence[list[Hand]]) -> Ways:
             for order in set(permutations(thirds)):
                 ways[(slice(None),) * count + order] = rest
     return ways
-
-
-def _index(known: list[Hand], pair: Hand) -> int:
-    return known.index(pair if pair in known else (total(pair),))
 
 
 def showdown(player: Sequence[int], banker: Sequence[int]) -> Ints:

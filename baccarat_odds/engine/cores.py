@@ -7,8 +7,9 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -20,10 +21,16 @@ _TURN = threading.RLock()
 @contextmanager
 def one_matrix_thread() -> Iterator[None]:
     """Hold the matrix library to one thread. Its others spin while they wait for a busy core."""
-    from threadpoolctl import threadpool_limits
-
-    with _TURN, threadpool_limits(1):
+    with _TURN, _libraries(len(sys.modules)).limit(limits=1):
         yield
+
+
+@lru_cache(maxsize=1)
+def _libraries(modules_loaded: int) -> Any:
+    """Finding them is slow, and only an import brings another."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def on_all_cores(
@@ -43,7 +50,7 @@ def on_all_cores(
             pool.shutdown(cancel_futures=True)  # after Ctrl-C, begin nothing more
 
 
-def side_by_side(first: Callable[[], T], second: Callable[[], T]) -> tuple[T, T]:
+def in_two_processes(first: Callable[[], T], second: Callable[[], T]) -> tuple[T, T]:
     """For work that threads cannot share. `second` must be a function at the top of a module.
 
     A new Python does the second. Unlike those of `multiprocessing`, it neither forks a process that

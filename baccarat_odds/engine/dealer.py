@@ -32,21 +32,25 @@ class Dealt:
 
     def six(self, cards: Ints) -> Ints:
         """The six cards from each coup's start, in dealing order, any printed ones among them."""
-        places = self.shoe * cards.shape[1] + self.start
-        six = [cards.take(places + turn) for turn in range(MOST_CARDS - len(self.printed))]
+        places, row = self.shoe * cards.shape[1] + self.start, cards.ravel()
+        six = [row[turn:].take(places) for turn in range(MOST_CARDS - len(self.printed))]
         for column, turn in enumerate(self.printed, -len(self.printed)):
             six.insert(turn, cards[self.shoe, column])
         return np.array(six)
 
     def seated(self, drawing: Drawing, level: Detail) -> tuple[Ints, Ints]:
         """The ranks and the suits in each coup's seats, for cards that are known to this level."""
-        points = dealt_in_order(drawing, self.six(self.points))
         six = self.six(self.cards)
+        points = dealt_in_order(drawing, _looked_up([card.points for card in kinds(level)], six))
         cards = with_next(take_seats(six, *(points[list(THIRDS)] != NO_CARD)), six)
-        # NO_CARD counts from the end.
-        ranks = np.array([*(card.rank or Rank.TEN for card in kinds(level)), NO_CARD], np.int8)
-        suits = np.array([*(card.suit or 0 for card in kinds(level)), 0], np.int8)
-        return ranks.take(cards), suits.take(cards)
+        ranks = _looked_up([card.rank or Rank.TEN for card in kinds(level)], cards, NO_CARD)
+        return ranks, _looked_up([card.suit or 0 for card in kinds(level)], cards)
+
+
+def _looked_up(values: list[int], cards: Ints, for_no_card: int = 0) -> Ints:
+    """Each card's value. Bytes are translated several times faster than numpy takes them."""
+    table = bytes(values).ljust(256, np.int8(for_no_card).tobytes())
+    return np.frombuffer(cards.tobytes().translate(table), np.int8).reshape(cards.shape)
 
 
 def with_next(seated: Ints, six: Ints) -> Ints:
@@ -93,8 +97,7 @@ class Dealer:
             keys |= stock
             keys.sort()
             cards = keys.astype(np.int8) & _CARD_BITS
-        worth = bytes(card.points for card in kinds(level)).ljust(256)
-        points = np.frombuffer(cards.tobytes().translate(worth), np.int8).reshape(cards.shape)
+        points = _looked_up([card.points for card in kinds(level)], cards)
         dealt = deal_out(cards, points, self.drawing, procedure)
         printed = _printed_turns(self.drawing)
         for card in printed.values():

@@ -15,7 +15,7 @@ from ..coup.odds.odds import odds
 from ..display.progress import progress
 from ..display.result import Audience, Result, Tables
 from ..display.table import Table, records
-from ..engine.cores import one_matrix_thread, side_by_side
+from ..engine.cores import in_two_processes, one_matrix_thread
 from ..model.bets.catalogue import MAIN_BETS, side_bets
 from ..model.games.files import USUAL, built_in, built_in_names
 from ..model.rules import STANDARD, rules_data
@@ -147,7 +147,7 @@ def _second_half() -> dict[str, str]:
 def _files(folder: Path) -> dict[Path, bytes]:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{quoted(folder, 200)} is a file. Name a folder for the tables.")
-    first, second = side_by_side(_first_half, _second_half)
+    first, second = in_two_processes(_first_half, _second_half)
     texts = first | second | {"README.md": _INDEX + first["README.md"] + second["README.md"]}
     return {folder / name: text.encode() for name, text in texts.items()}
 

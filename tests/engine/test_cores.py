@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from baccarat_odds.engine import cores
-from baccarat_odds.engine.cores import side_by_side
+from baccarat_odds.engine.cores import in_two_processes
 
 
 @pytest.fixture(autouse=True)
@@ -31,17 +31,17 @@ def work(tmp_path, monkeypatch):
 
 
 def test_another_process_does_the_second(work):
-    first, second = side_by_side(work.number, work.number)
+    first, second = in_two_processes(work.number, work.number)
     assert first == os.getpid() != second
 
 
 def test_this_one_does_what_the_other_cannot(work):
-    assert side_by_side(int, work.only_here) == (0, 1)
+    assert in_two_processes(int, work.only_here) == (0, 1)
 
 
 def test_a_program_with_python_built_in_is_not_started_again(work, monkeypatch):
     monkeypatch.setattr(sys, "executable", "spreadsheet.exe")
-    assert side_by_side(int, work.number) == (0, os.getpid())
+    assert in_two_processes(int, work.number) == (0, os.getpid())
 
 
 def test_the_other_ends_with_this_one(work):
@@ -50,5 +50,5 @@ def test_the_other_ends_with_this_one(work):
 
     before, start = psutil.Process().children(), time.monotonic()
     with pytest.raises(KeyboardInterrupt):
-        side_by_side(interrupted, work.wait)
+        in_two_processes(interrupted, work.wait)
     assert psutil.Process().children() == before and time.monotonic() - start < 300

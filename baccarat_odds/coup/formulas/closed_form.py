@@ -16,15 +16,7 @@ from ...display import charts
 from ...display.result import Audience, Result
 from ...display.table import Cell, Label, Maths, Table, percent, probability
 from ...model.bets.amounts import Amount, Named, Quantity, names_in, unknowns, value_of
-from ...model.bets.bet import (
-    LOSS,
-    Bet,
-    as_written,
-    line_index,
-    line_labels,
-    pays_in_words,
-    placed,
-)
+from ...model.bets.bet import LOSS, Bet, as_written, line_index, line_labels, pays_in_words, placed
 from ...model.bets.catalogue import BetLike, find_bet
 from ...model.bets.pays import amount_of
 from ...model.games.files import check_has_rule
@@ -132,11 +124,7 @@ class Formula(Result):
 
     def _tables(self, audience: Audience) -> list[Table]:
         rows: list[list[Cell]] = [
-            [
-                titled("P({})", label),
-                _maths(chance),
-                probability(Fraction(limit), 4, percent=True),
-            ]
+            [titled("P({})", label), _maths(chance), probability(Fraction(limit), 4, percent=True)]
             for label, chance, limit in zip(
                 line_labels(self._bet), self.probabilities, self._limits
             )

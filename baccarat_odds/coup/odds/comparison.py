@@ -11,14 +11,7 @@ from ...display import charts
 from ...display.progress import tracked
 from ...display.result import Audience, Result
 from ...display.table import Cell, Figure, Table, grid, label, line_pay, pay_table, probability
-from ...model.bets.bet import (
-    Bet,
-    line_index,
-    name_key,
-    pay_list,
-    repriced,
-    winning_lines,
-)
+from ...model.bets.bet import Bet, line_index, name_key, pay_list, repriced, winning_lines
 from ...model.bets.catalogue import MAIN_BETS, Bets, listed_bets
 from ...model.bets.pays import Pay, pay_data
 from ...model.keywords import ManyShoesKeywords, takes_keywords

@@ -100,15 +100,10 @@ def _ways(batch: Batch, given: ArrayLike) -> Ways:
     rows = range(0, len(counts), _ROWS)
     sizes = (_largest(counts[row : row + _ROWS], batch.path, row) for row in rows)
     largest = max(sizes, default=MOST_CARDS)
-    _check_order(given, counts)
-    return batch.many(_merged(counts, batch.level), largest)
-
-
-def _check_order(given: object, counts: Counts) -> None:
-    """The rows share one order. They are judged by their mean, as any one may be an odd shoe."""
-    if len(counts):
+    if len(counts):  # the rows share one order, and any one may be an odd shoe
         spread = counts[:: max(1, len(counts) // _ROWS_JUDGED)]
         check_counts_order(given, spread.mean(axis=0).astype(int).tolist())
+    return batch.many(_merged(counts, batch.level), largest)
 
 
 def _merged(counts: Counts, level: Detail) -> Counts:

@@ -15,7 +15,7 @@ from ...model.readings import Reading, seats_read
 from ...model.seats import NO_CARD, STARTS, TEN, printed_seats
 from ...model.shoe import Detail, kinds
 from ..arrays import Ints, Kinds, Ways
-from ..exact.evaluation import evaluate
+from ..exact.evaluation import evaluate_by_suit
 from ..exact.tally import check_known, polynomial
 from ..exact.weights import each_in_turn, highest_first, numbered
 
@@ -50,8 +50,8 @@ class Expansion:
         return _collected(_each_in_turn(self, NO_CARD, list(range(self.level))))
 
     def chosen(self, places: Ints) -> "Expansion":
-        cards, event, orders = self.cards[:, places], self.event[places], self.orders[places]
-        return replace(self, cards=cards, event=event, orders=orders)
+        cards = self.cards.take(places, axis=1)
+        return replace(self, cards=cards, event=self.event[places], orders=self.orders[places])
 
 
 def detail_read(reading: Reading) -> Detail:
@@ -96,15 +96,17 @@ def on_first_cards(reading: Reading, drawing: Drawing) -> Ints:
     check_known(reading, drawing)
     printed, level = printed_seats(drawing), detail_read(reading)
     seats = sorted(seats_read(reading) - printed.keys()) or [STARTS[-1]]
-    shape = (level,) * len(seats)
-    cards, suits = np.zeros((2, MOST_CARDS, *shape), np.int8)
-    ranks = np.array([card.rank or TEN for card in kinds(level)], np.int8)
-    for seat, row in zip(seats, np.indices(shape, np.int8, sparse=True)):
-        cards[seat], suits[seat] = ranks[row], row // len(Rank)
+    ranks = [card.rank or TEN for card in kinds(min(level, Detail.RANK))]
+    sizes = len(ranks), level // len(ranks)  # ranks and suits are each listed once, and crossed
+    cards, suits = (np.zeros((MOST_CARDS, size ** len(seats)), np.int8) for size in sizes)
+    by_rank, by_suit = (np.indices([size] * len(seats)).reshape(len(seats), -1) for size in sizes)
+    cards[seats], suits[seats] = np.take(ranks, by_rank), by_suit
     for seat, card in printed.items():
         cards[seat], suits[seat] = card.rank or TEN, card.suit or 0
-    values = evaluate(reading, cards.reshape(MOST_CARDS, -1), suits.reshape(MOST_CARDS, -1))
-    return values.reshape(shape)
+    values = np.vstack([each.astype(np.int8) for each in evaluate_by_suit(reading, cards, suits)])
+    suit_then_rank = [axis for n in range(len(seats)) for axis in (len(seats) + n, n)]
+    values = values.reshape(np.repeat(sizes, len(seats))).transpose(suit_then_rank)
+    return values.reshape((level,) * len(seats))
 
 
 def _each_in_turn(terms: Expansion, unknown: int, kinds: list[int]) -> Expansion:

@@ -18,8 +18,17 @@ from ...model.drawing import Drawing, Held
 from ...model.readings import Glance, glance
 from ...model.seats import BANKER, NO_CARD, PLAYER, SEATS, TEN, THIRDS, UNUSED, printed_seats
 from ...model.shoe import Shoe
-from ..arrays import Ints, Kinds, Seated, Ways, points_of, remainder, seated, sizes_of, totals_of
-from .walk import walk
+from ..arrays import (
+    Ints,
+    Kinds,
+    Seated,
+    Ways,
+    dealt_in_order,
+    points_of,
+    remainder,
+    sizes_of,
+    totals_of,
+)
 from .weights import Terms, added_up, fits_a_table, hand_numbers, highest_first, numbered, weigh
 
 _ENDING = frozenset(
@@ -60,7 +69,9 @@ def every_coup(
     known = known_seats(drawing, held)
     kinds = {seat: [*(Rank if seat in ranked else POINTS)] for seat in (*SEATS, *UNUSED)}
     kinds |= {seat: [card.rank or TEN] for seat, card in known.items()}
-    cards = _endings(drawing).copy()
+    # A drawing table sees only the starting totals, so each start is first a total and a 0.
+    sixes = np.indices((BASE, BASE, 1, 1, BASE, BASE), np.int8).reshape(MOST_CARDS, -1)
+    cards = dealt_in_order(drawing, sixes)
     cards[list(undealt)] = NO_CARD
     cards = cards[:, numbered(cards)[0]]
     for third in THIRDS:
@@ -95,17 +106,6 @@ def from_the_shoe(cards: Seated, drawing: Drawing, held: Held, *also_out: int) -
         to_come = highest_first(to_come)[: -len(UNUSED)]
     padding = np.full((len(drawing.printed), cards.shape[1]), NO_CARD, np.int8)
     return np.concatenate([to_come, padding])
-
-
-@lru_cache(maxsize=4)
-def _endings(drawing: Drawing) -> Seated:
-    """A drawing table sees only the starting totals, so the walk starts once from each pair."""
-    starts = [(total, 0) for total in POINTS]
-    return seated(
-        end[:2]
-        for player, banker in product(starts, starts)
-        for end in walk(drawing, [1] * BASE, 0, player, banker)
-    )
 
 
 def _filled(cards: Seated, seats: list[int], choices: Kinds, worth: Ints) -> Seated:

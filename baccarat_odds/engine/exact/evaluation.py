@@ -16,10 +16,10 @@ _BLOCK = 1 << 17  # values worked out at a time, so that memory stays flat
 
 
 def _first(*parts: Ints) -> Any:
-    index: Any = 0
+    index: Any = np.zeros((), np.min_scalar_type(len(parts)))
     for met in reversed(parts):
         index = (index + 1) * (met == 0)
-    return index
+    return index.astype(int)
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {

@@ -1,22 +1,20 @@
-"""The recursive enumerator."""
+"""`coups`: every coup in turn, by a recursive walk."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import starmap
 from typing import NamedTuple, Unpack
 
 from ...model.cards import MOST_CARDS, SIDES, Cards, Hand, Winner, total, winner_of
-from ...model.drawing import Held, Turn
+from ...model.drawing import Drawing, Held
 from ...model.keywords import Keywords, takes_keywords
 from ...model.rules import RulesLike, rules_or_default
 from ...model.shoe import Shoe, after, sequences, shoe_or_default
 from ...support.rows import CoupRows
 
-NextTurn = Callable[[Hand, Hand], Turn]
-
 
 def walk(
-    next_turn: NextTurn, counts: list[int], taken: int, player: Hand, banker: Hand, ways: int = 1
+    next_turn: Drawing, counts: list[int], taken: int, player: Hand, banker: Hand, ways: int = 1
 ) -> Iterator[tuple[Hand, Hand, int]]:
     """Every way to finish a coup, with the number of ways to deal it from `counts`.
 

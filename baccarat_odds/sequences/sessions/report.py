@@ -14,17 +14,7 @@ import numpy as np
 from ...coup.assumptions import Assumptions
 from ...display import charts
 from ...display.result import Audience, Result
-from ...display.table import (
-    Cell,
-    Estimate,
-    Hint,
-    Label,
-    Table,
-    mean_money,
-    money,
-    percent,
-    records,
-)
+from ...display.table import Cell, Estimate, Hint, Label, Table, mean_money, money, percent, records
 from ...support import bounds
 from ...support.bounds import Sure, printing
 from ...support.errors import argument, listed, plural
