@@ -9,10 +9,9 @@ import numpy as np
 
 from ..coup.assumptions import Assumptions
 from ..display.progress import progress
-from ..display.result import Audience, Result, Tables
+from ..display.result import Audience, Format, Result, Tables
 from ..display.table import Cell, Table
 from ..display.view import View
-from ..display.writing import Format
 from ..engine.arrays import dealt_in_order, hands_at, take_seats, totals_of, winners_of
 from ..engine.dealer import Dealt, deal_shoes, read_seed
 from ..model.cards import BASE, NATURAL, POINTS, WINNERS, total, winner_of

@@ -14,9 +14,8 @@ from typing import Any, NamedTuple
 import click
 
 from ..display.progress import progress
-from ..display.result import read_format
+from ..display.result import CHARTS, read_format
 from ..display.view import View
-from ..display.writing import CHARTS
 from ..model.bets.bet import Bet, by_name, line_index, read_bets
 from ..model.bets.catalogue import find_bet, known_bet, matching_name, needs_a_pay
 from ..model.keywords import rules_from, shoe_from

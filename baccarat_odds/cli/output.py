@@ -4,9 +4,8 @@ import sys
 from typing import Any, NamedTuple
 
 from ..display.progress import end_progress
-from ..display.result import Format, Result, implied_format, read_format
+from ..display.result import Format, Result, implied_format, read_format, written
 from ..display.view import View
-from ..display.writing import written
 from .process import say, show
 
 _MOST_OFFERED = 5  # of the tables that a terminal leaves out

@@ -3,11 +3,12 @@
 import json
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Unpack
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn, Unpack
 
 from ..support.errors import (
     InputError,
@@ -21,17 +22,19 @@ from ..support.errors import (
 )
 from ..support.files import FilePath, write_files
 from ..support.numbers import whole
-from .sheets import xlsx
-from .table import Estimate, Table, json_ready, records
+from .latex import captioned, latex, latex_text
+from .pages import html_tables, html_text, markdown, markdown_text, text
+from .sheets import csv_text, xlsx
+from .table import Estimate, Shown, Table, json_ready, plain_text, records
 from .view import View, ViewOptions
-from .writing import CHARTS, Format, written, written_figure
 
 if TYPE_CHECKING:
     import pandas
 
-__all__ = ["SUFFIXES", "Audience", "Format", "Result", "Tables", "implied_format", "read_format"]
+Format = Literal["text", "markdown", "csv", "json", "html", "latex", "xlsx", "png", "svg"]
 
 SCHEMA = 1
+CHARTS = ("png", "svg")
 SUFFIXES: dict[str, Format] = {
     ".txt": "text",
     ".md": "markdown",
@@ -46,6 +49,8 @@ SUFFIXES: dict[str, Format] = {
 _OF_FRAMES = ("loc", "iloc", "index", "columns", "head", "groupby", "sort_values", "to_csv", "T")
 _WORDS_FOR_A_FRAME = {"df", "dataframe", "pandas", "table"}
 _NOT_WRITTEN = (".pdf", ".doc", ".docx", ".xls", ".ods", ".jpg", ".tsv", ".parquet", ".gz")
+_PAGES = {"text": text, "markdown": markdown, "html": html_tables, "latex": latex}
+_FIGURES = {"markdown": markdown_text, "html": html_text, "latex": latex_text}
 
 
 class Audience(Enum):
@@ -316,3 +321,24 @@ class Tables(Result):
 
     def _data(self) -> dict[str, Any]:
         return self._document
+
+
+def written(tables: Sequence[Table], format: Format, view: View) -> str:
+    if format == "csv":
+        return csv_text(tables, view.digits)
+    if format == "latex" and (view.caption or view.label):
+        return captioned(tables[0], view.digits, view.label)
+    return _PAGES[format](list(_stated_once(tables)), view.digits)
+
+
+def written_figure(figure: Shown, format: Format) -> str:
+    """A figure that is to stand in a sentence."""
+    return _FIGURES.get(format, plain_text)(figure)
+
+
+def _stated_once(tables: Iterable[Table]) -> Iterator[Table]:
+    """The tables of one page, which state their assumptions only where those change."""
+    stated = ""
+    for table in tables:
+        yield replace(table, assumptions="") if table.assumptions == stated else table
+        stated = table.assumptions or stated

@@ -38,8 +38,7 @@ from ..support.files import decoded, open_file
 from ..support.titles import title_of, titled
 from ..support.toml_files import toml_text
 from ..version import __version__
-from .bands import band_table, bands
-from .bet_section import code_tables, rules_table, true_odds_table
+from .bet_section import band_table, bands, code_tables, rules_table, true_odds_table
 from .countability import counted, ranking
 
 _VERSION = f"baccarat-odds {__version__}"

@@ -14,7 +14,7 @@ from baccarat_odds.model.bets.language import condition
 from baccarat_odds.model.seats import NO_CARD, TEN
 from baccarat_odds.publishing.calculator import packing
 from baccarat_odds.publishing.calculator.coarsest import distinctions, fewest_coups
-from baccarat_odds.publishing.calculator.settlement import Settlement
+from baccarat_odds.publishing.calculator.export import Settlement
 
 
 def unpacked(text):

@@ -15,8 +15,12 @@ from calculator_page import browser  # noqa: F401
 import baccarat_odds as bo
 from baccarat_odds import Bet, Rules, Shoe, odds, removal, report
 from baccarat_odds.model.bets.words import amount_in_words, condition_in_words
-from baccarat_odds.publishing.bands import bands, cancelled_variance
-from baccarat_odds.publishing.bet_section import winning_coup, worked_example
+from baccarat_odds.publishing.bet_section import (
+    bands,
+    cancelled_variance,
+    winning_coup,
+    worked_example,
+)
 
 GAME = """\
 fee = "20%"

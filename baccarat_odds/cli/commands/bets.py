@@ -6,8 +6,7 @@ from typing import Any
 import baccarat_odds as api
 
 from ...coup.odds.odds import left_out_notes
-from ...display.result import read_format
-from ...display.writing import CHARTS
+from ...display.result import CHARTS, read_format
 from ...model.bets.catalogue import all_bets
 from ...model.bets.language import on_one_line
 from ...model.games.files import built_in_names
