@@ -20,7 +20,7 @@ from .coup.settling.many_shoes import bet_ways as bet_ways
 from .coup.settling.many_shoes import outcome_ways as outcome_ways
 from .engine.exact.walk import coups as coups
 from .model.bets.bet import Bet as Bet
-from .model.bets.bet import read_bets as read_bets
+from .model.bets.files import read_bets as read_bets
 from .model.procedure import Procedure as Procedure
 from .model.rules import Rules as Rules
 from .model.shoe import Shoe as Shoe

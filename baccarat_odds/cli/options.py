@@ -16,8 +16,9 @@ import click
 from ..display.progress import progress
 from ..display.result import CHARTS, read_format
 from ..display.view import View
-from ..model.bets.bet import Bet, by_name, line_index, read_bets
+from ..model.bets.bet import Bet, by_name, line_index
 from ..model.bets.catalogue import find_bet, known_bet, matching_name, needs_a_pay
+from ..model.bets.files import read_bets
 from ..model.keywords import rules_from, shoe_from
 from ..model.procedure import Procedure
 from ..model.rules import STANDARD, Rules, game_bets

@@ -24,8 +24,9 @@ from ..display.progress import tracked
 from ..display.result import SUFFIXES, Audience, Format, Result
 from ..display.table import Hint, Table
 from ..display.view import View
-from ..model.bets.bet import Bet, bet_file, name_key, short_text
+from ..model.bets.bet import Bet, name_key, short_text
 from ..model.bets.catalogue import Bets, find_bets, known_bet, listed_bets
+from ..model.bets.files import bet_file
 from ..model.cards import MOST_CARDS
 from ..model.games.files import USUAL, is_file_name
 from ..model.keywords import ManyShoesKeywords, takes_keywords

@@ -9,7 +9,7 @@ from conftest import STORED
 
 import baccarat_odds as bo
 from baccarat_odds import Bet, InputError, Rules, Shoe, odds
-from baccarat_odds.model.bets.bet import bet_file
+from baccarat_odds.model.bets.files import bet_file
 from baccarat_odds.model.games.files import built_in_names
 
 

@@ -9,10 +9,9 @@ from itertools import permutations
 from typing import Any, TypeVar
 
 from ...support.errors import InputError, about, argument, listed, quoted, suggests_keywords
-from ...support.files import FilePath
 from ...support.numbers import Number, is_for_one, plain, with_separators
 from ...support.titles import Titled, title_of, titled
-from ...support.toml_files import check_keys, toml_file, toml_text
+from ...support.toml_files import check_keys
 from ..cards import SIDES, WINNERS
 from ..readings import Reading, apply, constant
 from .amounts import Bonus, FromCards, names_in, unknowns
@@ -90,7 +89,7 @@ class Bet:
         self, name: str, lines: Iterable[LineLike], *, title: str = "", source: str = ""
     ) -> None:
         name, source = name_with_title(name, title), source and short_text(source, "source")
-        built = _lines(name, lines)
+        built = read_lines(name, lines)
         reading = apply("first", *(line.reading for line in built))
         vars(self).update(name=name, fee=Fraction(0), source=source, lines=built, reading=reading)
         with about(f"Bet {self.name!r}:"):
@@ -111,53 +110,6 @@ class Bet:
     def __repr__(self) -> str:
         lines = "".join(f"    {line!r},\n" for line in self.lines)
         return f"Bet({self.name!r}, [\n{lines}])"
-
-
-def read_bets(path: FilePath) -> list[Bet]:
-    """The bets in a bet file.
-
-    - `path`: the TOML file.
-
-    >>> [bet.name for bet in read_bets("examples/my-bets.toml")]
-    ['red-seven']
-    """
-    with toml_file(path, ["bet"]) as data:
-        return bets_in(data.get("bet", []))
-
-
-def bets_in(entries: Any, names: Collection[str] = ()) -> list[Bet]:
-    """The bets under a file's [[bet]] headings. Their pays may use these names."""
-    entries = entries if isinstance(entries, list) else [entries]
-    if not 1 <= len(entries) <= MAX_BETS or not all(isinstance(e, dict) for e in entries):
-        raise InputError(f"A file holds from 1 to {MAX_BETS} bets. Begin each with [[bet]].")
-    bets = []
-    for entry in entries:
-        for key in entry.keys() & {"label", "when", "pays"}:
-            raise InputError(f"{key} stands under [[bet]]. Put it under [[bet.line]].")
-        check_keys(entry, ["name", "title", "line", "source"])
-        name, given = short_text(entry.get("name", ""), "name"), entry.get("line", [])
-        lines = _lines(name, [given] if isinstance(given, dict) else given, names)
-        bets.append(Bet(name, lines, title=entry.get("title", ""), source=entry.get("source", "")))
-    return list(by_name(bets).values())
-
-
-def bet_file(bets: Iterable[Bet]) -> str:
-    """The text of a file that `read_bets` reads these bets from."""
-    blocks = []
-    for bet in bets:
-        title = {"title": bet.title} if bet.title != bet.name else {}
-        blocks.append(f"[[bet]]\n{toml_text({'name': bet.name} | title)}")
-        blocks += [f"[[bet.line]]\n{toml_text(_as_in_a_file(line))}" for line in bet.lines]
-    return "\n".join(blocks)
-
-
-def _as_in_a_file(line: Line) -> dict[str, Any]:
-    data = line_data(line)
-    if isinstance(line.label, Titled):  # it was given none
-        del data["label"]
-    if line.for_one and isinstance(line.pays, Fraction):
-        data["pays"] = "{} for {}".format(*(line.pays + 1).as_integer_ratio())
-    return data
 
 
 def line_data(line: Line) -> dict[str, Any]:
@@ -357,7 +309,7 @@ def line_index(bet: Bet, line: int | str | None) -> int:
     return found[0]
 
 
-def _lines(bet: str, lines: Any, names: Collection[str] = ()) -> tuple[Line, ...]:
+def read_lines(bet: str, lines: Any, names: Collection[str] = ()) -> tuple[Line, ...]:
     is_list = isinstance(lines, Iterable) and not isinstance(lines, str | Mapping)
     given = list(lines) if is_list else []
     if not 1 <= len(given) <= MAX_LINES:

@@ -12,7 +12,8 @@ from ...support.toml_files import toml_file
 from ..cards import WINNERS, read_card
 from ..games.files import built_in, built_in_names
 from ..rules import Rules, game_bets, in_game
-from .bet import MAX_TEXT, Bet, bets_in, by_name, name_key, pay_list, renamed
+from .bet import MAX_TEXT, Bet, by_name, name_key, pay_list, renamed
+from .files import bets_in
 from .language import condition, on_one_line
 from .words import condition_in_words
 

@@ -16,7 +16,8 @@ from ...support.numerals import read_numeral
 from ...support.titles import title_of
 from ...support.toml_files import check_keys, toml_file
 from ..bets.amounts import Amount, names_in
-from ..bets.bet import bets_in, by_name, name_key, name_with_title, placed, short_text
+from ..bets.bet import by_name, name_key, name_with_title, placed, short_text
+from ..bets.files import bets_in
 from ..bets.language import WORDS
 from ..bets.pays import amount_of, read_amount
 from ..cards import DECK, SIDES, Card, Side, read_card
