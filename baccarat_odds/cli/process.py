@@ -127,7 +127,7 @@ def own_process() -> Iterator[None]:
         under_nohup = name == "SIGHUP" and number and signal.getsignal(number) == signal.SIG_IGN
         if number and not under_nohup:
             signal.signal(number, handler)  # type: ignore[arg-type]
-    gc.set_threshold(100_000)  # imports make many objects, and hardly any garbage
+    gc.set_threshold(3_000_000)  # imports and JSON make many objects, and hardly any garbage
     _load_numpy_with_one_thread()
     yield
     gc.freeze()  # so that Python does not search them all for garbage as it exits

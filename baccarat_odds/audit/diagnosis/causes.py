@@ -69,7 +69,8 @@ class Diagnosis:
             return chosen
         plain = [guess for guess in guesses if guess.spot or guess.fault.aspect not in unsolved]
         # A card may be the last coup's by chance, but not in a third of those that are illegal.
-        plain.append(_Guess(LEFT_OVER, max(_FEWEST["draws"], at_first.any(axis=0) @ weights // 3)))
+        a_third = int(at_first.any(axis=0) @ weights / 3)
+        plain.append(_Guess(LEFT_OVER, max(_FEWEST["draws"], a_third)))
         return self._needed(list(self._search(plain)))
 
     def _conduct(self, guesses: Iterable[_Guess]) -> Conduct:

@@ -113,6 +113,8 @@ class _Search:
             earlier = drafts.get(table.name)
             if (earlier and earlier.has_coups) or (part is not None and not table.is_named(part)):
                 continue
+            if any(d.layout.has_cards and _is_the_record_of(d, table) for d in drafts.values()):
+                continue
             shaped, sample = (
                 (table, table.sample()) if table.options.layout else reshaped_to_fit(table)
             )
@@ -180,8 +182,8 @@ def _one_log(found: list[Draft], account: Account) -> tuple[list[Draft], list[Dr
     layout = found[0].options.layout
     saved = layout.parts if layout and found[0].options.part is None else ()
     best = next((d for name in saved[:1] for d in ranked if d.table.is_named(name)), ranked[0])
-    # Earlier winners inside each coup's record are no further coups.
-    best = next((d for d in ranked if _is_the_record_of(d, best, len(winners[d]))), best)
+    as_strong = (d for d in ranked if fullness(d)[1] >= fullness(best)[1])
+    best = next((draft for draft in as_strong if _is_the_record_of(draft, best.table)), best)
     parts, summaries = [best], []
     for other in ranked:
         name = other.table.name
@@ -202,10 +204,10 @@ def _one_log(found: list[Draft], account: Account) -> tuple[list[Draft], list[Dr
     return parts, summaries
 
 
-def _is_the_record_of(outer: Draft, inner: Draft, coups: int) -> bool:
-    is_as_strong = STRENGTHS.index(outer.layout.strength) >= STRENGTHS.index(inner.layout.strength)
-    is_by_coup = coups > _HANDFUL and not outer.layout.has("road")
-    return outer.table.holds(inner.table) and is_as_strong and is_by_coup
+def _is_the_record_of(outer: Draft, inner: LogTable) -> bool:
+    """What lies within each coup's record, such as earlier winners, is no further coups."""
+    is_by_coup = len(outer.rows) > _HANDFUL and not outer.layout.has("road")
+    return is_by_coup and outer.table.holds(inner)
 
 
 def _overlap(one: LogTable, other: LogTable) -> bool:

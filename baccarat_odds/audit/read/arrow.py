@@ -107,7 +107,7 @@ def _columns(name: str, cells: Any) -> dict[str, Column]:
     if types.is_list(kind) and is_one_value(kind.value_type):
         offsets = _integers(cells.offsets)
         words = Words(_column(cells.values), offsets[:-1], np.diff(offsets))
-        return {name: Column(partial(_joined, words), lambda: words)}
+        return {name: Column.of_lists(words)}
     if types.is_struct(kind) and not is_keyed_list({field.name: {} for field in kind}):
         fields = (_columns(f"{name}.{f.name}", inner) for f, inner in zip(kind, cells.flatten()))
         return {name: column for columns in fields for name, column in columns.items()}
@@ -127,11 +127,6 @@ def _words(cells: Any) -> Words:
     lists = compute.split_pattern(cells, separator_in(cells[0].as_py()))
     offsets = _integers(lists.offsets)
     return Words(_column(lists.values), offsets[:-1], np.diff(offsets))
-
-
-def _joined(words: Words) -> tuple[list[str], Ints]:
-    items, spans = words.items.texts(), zip(words.starts.tolist(), words.sizes.tolist())
-    return distinct_in([" ".join(items[start : start + size]) for start, size in spans])
 
 
 def _integers(array: Any) -> Ints:

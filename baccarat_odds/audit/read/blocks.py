@@ -41,6 +41,14 @@ class Column:
     def ready(cls, distinct: list[str], places: Ints) -> "Column":
         return cls(lambda: (distinct, places))
 
+    @classmethod
+    def of_lists(cls, words: "Words") -> "Column":
+        def encode() -> tuple[list[str], Ints]:
+            items, spans = words.items.texts(), zip(words.starts.tolist(), words.sizes.tolist())
+            return distinct_in([" ".join(items[start : start + size]) for start, size in spans])
+
+        return cls(encode, lambda: words)
+
     @cached_property
     def encoded(self) -> tuple[list[str], Ints]:
         return self._encode()

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from ...model.cards import SUIT_WORDS
 from ...support.errors import InputError
 from . import cells
-from .blocks import RECORDS, Column, TextBlock, batches, check_width, distinct_in, keys_of
+from .blocks import RECORDS, Column, TextBlock, Words, batches, check_width, distinct_in, keys_of
 from .names import read_name
 
 MAX_DEPTH = 32
@@ -22,6 +22,7 @@ _UUID_BYTES = 16
 _MOST_BETS = 20  # in one record
 _RANK_KEYS = ("rank", "face", "value", "number", "name", "points")
 _CARD_KEYS = {"suit", *_RANK_KEYS}
+_CARD_OBJECT = re.compile(rf'(\{{\s*"(?:suit|{"|".join(_RANK_KEYS)})"[^{{}}\[\]]{{1,200}}+\}})')
 _PLAIN = {str, int, float, bool, type(None)}
 # The parts of what Python or Node.js prints that JSON spells otherwise.
 _PRINTED = re.compile(
@@ -40,28 +41,24 @@ def too_deep() -> InputError:
     )
 
 
-def _card_or_object(fields: dict[str, Any]) -> Any:
-    """Cards are made text as they are parsed, since a log may hold millions."""
-    if fields.keys() <= _CARD_KEYS:
-        try:
-            return _card_text(*fields.items()) or fields
-        except TypeError:  # its rank is an object too
-            pass
-    return fields
+def with_cards_as_text(text: str) -> str:
+    """JSON with a string for each card's object. A log may hold millions, but few that differ."""
+    parts = _CARD_OBJECT.split(text)
+    parts[1::2] = map(_card_as_json, parts[1::2])
+    return "".join(parts)
 
 
 @lru_cache(maxsize=4096)
-def _card_text(*fields: tuple[str, Any]) -> str | None:
-    return card_object(dict(fields))
-
-
-DECODER = json.JSONDecoder(object_hook=_card_or_object)
+def _card_as_json(text: str) -> str:
+    fields = literal(text)
+    card = fields and fields.keys() <= _CARD_KEYS and card_object(fields)
+    return json.dumps(card) + "\n" * text.count("\n") if card else text
 
 
 def parsed(text: str) -> Any:
     """The value of JSON, or of what Python or Node.js prints; None if it is neither."""
     try:
-        return DECODER.decode(text)
+        return json.loads(with_cards_as_text(text))
     except RecursionError:
         raise too_deep() from None
     except ValueError:
@@ -71,7 +68,7 @@ def parsed(text: str) -> Any:
 def literal(text: str) -> Any:
     """The value that Python or Node.js printed; None if it is none."""
     try:
-        return DECODER.decode(_PRINTED.sub(_as_json, text))
+        return json.loads(_PRINTED.sub(_as_json, text))
     except (ValueError, RecursionError):
         return None
 
@@ -125,19 +122,20 @@ def _innermost(value: Any) -> str:
     return as_text(value)
 
 
-def nested_blocks(records: Iterable[tuple[int, Mapping[Any, Any]]]) -> Iterator[TextBlock]:
+def nested_blocks(records: Iterable[tuple[int, dict[Any, Any]]]) -> Iterator[TextBlock]:
     """Blocks from numbered objects, whose inner fields are columns under dotted names."""
     for batch in batches(records, RECORDS):
         lines, objects = zip(*batch)
         yield TextBlock(_columns_of(objects, "", 0), np.array(lines))
 
 
-def _columns_of(objects: Sequence[Mapping[Any, Any]], prefix: str, depth: int) -> dict[str, Column]:
+def _columns_of(objects: Sequence[dict[Any, Any]], prefix: str, depth: int) -> dict[str, Column]:
     if depth > MAX_DEPTH:
         raise too_deep()
     columns: dict[str, Column] = {}
     for key in keys_of(objects):
-        columns |= columns_in(f"{prefix}{key}", [each.get(key) for each in objects], depth)
+        values = list(map(dict.get, objects, repeat(key)))
+        columns |= columns_in(f"{prefix}{key}", values, depth)
         check_width(len(columns))
     return columns
 
@@ -145,13 +143,14 @@ def _columns_of(objects: Sequence[Mapping[Any, Any]], prefix: str, depth: int) -
 def columns_in(name: str, values: list[Any], depth: int = 0) -> dict[str, Column]:
     """One field of many records: a column of its plain values, and more for any objects."""
     kinds = set(map(type, values))
-    if kinds == {list} and set(map(type, chain.from_iterable(values))) <= {str}:
-        return {name: Column.of(list(map(" ".join, values)))}
+    if kinds == {list} and set(map(type, items := list(chain.from_iterable(values)))) == {str}:
+        sizes = np.fromiter(map(len, values), int, len(values))
+        return {name: Column.of_lists(Words(Column.of(items), np.cumsum(sizes) - sizes, sizes))}
     if len(kinds) == 1 and kinds <= _PLAIN:
         distinct, places = distinct_in(values)
         if str not in kinds or not any(text.startswith(_OPENINGS) for text in distinct):
             return {name: Column(lambda: (list(map(as_text, distinct)), places))}
-    if kinds == {dict} and all(map(_has_fields, {tuple(v): v for v in values}.values())):
+    if kinds == {dict} and all(map(_has_fields, dict(zip(map(tuple, values), values)).values())):
         return _columns_of(values, f"{name}.", depth + 1)
     values = list(map(unwrapped, values))
     fields = [_fields_in(name, value) for value in values]

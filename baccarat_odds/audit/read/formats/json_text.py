@@ -1,5 +1,6 @@
 """JSON: one document, or a value on each line. Python's own lists and dicts read the same way."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -15,9 +16,8 @@ from ..cells import shows_coup
 from ..grids import grid_blocks, shape_of
 from ..names import is_shoe, read_name
 from ..reshape import grows, news
-from ..sources import JSON_START, Text, lines_of, tidied
+from ..sources import JSON_START, PIECE, Text, lines_of, tidied
 from ..values import (
-    DECODER,
     MAX_DEPTH,
     as_text,
     card_object,
@@ -27,6 +27,7 @@ from ..values import (
     parsed,
     too_deep,
     unwrapped,
+    with_cards_as_text,
 )
 from . import SAMPLE_ROWS, LogTable
 
@@ -129,7 +130,8 @@ def _whole(text: Text) -> str:
             f"The JSON document is over the limit of {MAX_DOCUMENT:,} characters, or of "
             f"{MAX_CONTAINERS:,} lists and objects. Write JSON Lines or CSV, of any length."
         )
-    return tidied(whole)
+    pieces = (whole[start : start + PIECE] for start in range(0, len(whole), PIECE))
+    return tidied("".join(map(with_cards_as_text, pieces)))
 
 
 def _document(whole: str) -> list[Any]:
@@ -137,15 +139,16 @@ def _document(whole: str) -> list[Any]:
     values, place, gap = [], 0, re.compile(r"[\s,]*")
     try:
         while (place := gap.match(whole, place).end()) < len(whole):  # type: ignore[union-attr]
-            value, place = DECODER.raw_decode(whole, place)
+            value, place = json.JSONDecoder().raw_decode(whole, place)
             values.append(value)
     except RecursionError:
         raise too_deep() from None
     except ValueError as error:
         if (value := literal(whole)) is not None:
             return [value]
+        where = str(error).partition(" column ")[0][:120]
         raise InputError(
-            f"The JSON is broken or cut short ({str(error)[:120]}). "
+            f"The JSON is broken or cut short ({where}). "
             "Write it again, or write JSON Lines, which survive a cut."
         ) from None
     return values
