@@ -84,10 +84,14 @@ class Validation(Verdict):
         table = Table(f"Observed against expected: {self.verdict}", columns, rows, note)
         return charts.bars(table, "Share of coups, %")
 
+    @property
+    def _is_partly_read(self) -> bool:
+        return any(entry.name != SHOE for entry in self.unread)
+
     def _headline(self) -> str:
         coups = plural(self.coups, "coup")
         if self.verdict == "inconsistent" and self.illegal_coups:
-            at_least = "at least " if 0 < self._basis["cards"] < self.coups else ""
+            at_least = "at least " if self._is_partly_read else ""
             return f"Inconsistent: {coups}, {at_least}{self.illegal_coups:,} illegal"
         if self.verdict == "inconsistent":
             failed = dict.fromkeys(finding.check for finding in self.findings)
@@ -185,7 +189,7 @@ class Validation(Verdict):
     @property
     def _advice(self) -> str:
         if self.verdict == "inconclusive":
-            return advice() if any(entry.name != SHOE for entry in self.unread) else ""
+            return advice() if self._is_partly_read else ""
         is_by_counts = not self._basis["cards"] and any(f.check == "winners" for f in self.findings)
         return f"The cards would show the cause. {BY_COUP_LINES}" if is_by_counts else ""
 

@@ -157,10 +157,9 @@ def test_the_search_for_a_stuck_logger_is_always_listed():
 
 
 def test_causes_that_leave_coups_unexplained_are_called_a_best_fit():
-    log = COUPS[["player_cards", "banker_cards"]].copy()
-    drew = log.banker_cards.str.count(" ") == 2
-    stands = drew & ((log.player_cards.str.count(" ") == 1) | (log.index % 7 == 0))
-    log.loc[stands, "banker_cards"] = log.banker_cards.str.rsplit(n=1).str[0]
+    rules = Rules(player_draws=range(5), banker_draws={6: range(10)})
+    log = pd.DataFrame(deal(2000, rules=rules))[["player_cards", "banker_cards"]]
+    log.loc[[50, 900]] = ["Kh 2c", "Kd 7d"]
     assert "only the best fit" in opening_lines(validate(log))
 
 

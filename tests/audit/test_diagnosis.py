@@ -52,6 +52,7 @@ def faulty(cards, *faults):
             read = rest[:1] if "own card" in faults else player[2:]
             draws = total(read) in ROWS.get(total(banker), [])
             draws &= not ("queen" in faults and player[2].rank == "Q")
+            draws = total(banker) <= 3 if "no table" in faults else draws
             draws &= not ("wraps" in faults and total(player) < total(player[:2]))
         elif "copies a stand" in faults:
             draws = False
@@ -271,3 +272,32 @@ def test_a_test_that_another_shoe_would_pass_is_no_finding_beside_one_that_none_
     result = validate(log_of(shoe=naive.DECK).sort_values("winner"))
     assert {finding.check for finding in result.findings} == {"serial dependence"}
     assert "neighbouring cards" in result.unread[0].message
+
+
+def test_stands_are_not_put_down_to_a_card_that_nobody_saw():
+    result = validate(log_of("no table"))
+    rows = {total: range(10) if total <= 3 else [] for total in range(8)}
+    assert set(replay_causes(result)) == {"wrong-cell"}
+    assert (
+        result.edges_as_dealt["banker"] == odds(rules=Rules(banker_draws=rows))["banker"].house_edge
+    )
+
+
+def test_no_edge_as_dealt_is_given_where_a_column_was_not_understood():
+    log = log_of("stands on 5")
+    assert validate(log).edges_as_dealt
+    assert not validate(log.assign(profit=np.resize([3, -7, 2], len(log)))).edges_as_dealt
+
+
+def test_no_cell_is_called_steady_by_chance_among_random_draws():
+    shuffler = random.Random(0)
+    hands = (shuffler.sample(naive.DECK * 8, shuffler.choice([2, 3])) for _ in range(1600))
+    texts = np.reshape([" ".join(map(str, hand)) for hand in hands], (-1, 2))
+    result = validate(pd.DataFrame(texts, columns=["player", "banker"]))
+    assert set(replay_causes(result)) == {"stray-draws"} and not result.suspects
+
+
+def test_no_edge_as_dealt_is_given_where_the_counts_belie_the_dealer():
+    log = log_of("stands on 5")
+    few_ties = log[(log.winner != "tie") | (log.index % 3 == 0)]
+    assert validate(few_ties).illegal_coups and not validate(few_ties).edges_as_dealt

@@ -136,7 +136,7 @@ def test_a_dealer_is_found_as_the_shell_would_find_it(monkeypatch, tmp_path):
             "{'a': (1, None), 2: [True, 'x: y',], 'b': \"it's\"}",
             {"a": [1, None], "2": [True, "x: y"], "b": "it's"},
         ),
-        ("[ Card { rank: 'K', suit: undefined }, 1e-3, ]", ["K", 0.001]),
+        ("[ Card { rank: 'K', suit: undefined }, 1e-3, ]", [{"rank": "K", "suit": None}, 0.001]),
         ("[King of Spades]", None),
     ],
 )

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.arrays import Flags, Floats, winners_of
-from ...model.cards import BASE, SIDES, TEN_RANKS, WINNERS
+from ...engine.arrays import Flags, Floats, starts_of, winners_of
+from ...model.cards import BASE, NATURAL, SIDES, TEN_RANKS, WINNERS
 from ...model.drawing import Drawing
-from ...model.seats import PLAYER
+from ...model.seats import NO_CARD, PLAYER, THIRDS
 from ..findings import Finding, Frequency, Place
 from .cells import (
     SPOTS,
@@ -28,7 +28,7 @@ from .cells import (
     spot_numbers,
 )
 from .conduct import BANKER_DRAW, PLAYER_TOTAL, WINNER, Conduct, DistinctCoups
-from .faults import ALWAYS_FULL, KNOWN, LEFT_OVER, SLIPS, Aspect, Fault, general_faults
+from .faults import ALWAYS_FULL, KNOWN, LEFT_OVER, OWN_THIRD, SLIPS, Aspect, Fault, general_faults
 
 _SEARCHED = {True: 2_500, False: 5_000}  # distinct coups, illegal and legal
 _CONTRADICTED = 0.1  # the most that a fault may get wrong, for each thing that it explains
@@ -52,26 +52,35 @@ class Diagnosis:
         self.coups, self.drawing, self.right = coups, drawing, Conduct(drawing)
         self._misses = coups.misses(self.right)
         self._illegal = self._misses.any(axis=0)
-        self._chosen = self._causes() if self._illegal.any() else []
+        self._chosen = self._causes(self._guesses()) if self._illegal.any() else []
+        self._is_solved = not self._illegal.any() or not self._unsolved(self._chosen)
+        if not self._is_solved:
+            self._chosen = self._causes(self._plain_guesses())
         self.conduct = self._conduct(self._chosen)
 
-    def _causes(self) -> list[_Guess]:
-        guesses = self._guesses()
-        chosen = self._needed(list(self._search(guesses)))
+    def _causes(self, guesses: list[_Guess]) -> list[_Guess]:
+        return self._needed(list(self._search(guesses)))
+
+    def _errors(self, guesses: list[_Guess], aspect: Aspect) -> float:
+        """The coups with an error of one kind that these faults do not explain."""
         sample, weights = self._sample
-        left, at_first = sample.misses(self._conduct(chosen)), sample.misses(self.right)
-        unsolved = [
-            aspect
-            for aspect, rows in _ROWS.items()
-            if left[rows].any(axis=0) @ weights > _FEW_SLIPS * at_first[rows].any(axis=0) @ weights
-        ]
-        if not unsolved:
-            return chosen
-        plain = [guess for guess in guesses if guess.spot or guess.fault.aspect not in unsolved]
+        return float(sample.misses(self._conduct(guesses))[_ROWS[aspect]].any(axis=0) @ weights)
+
+    def _unsolved(self, guesses: list[_Guess]) -> list[Aspect]:
+        return [a for a in _ROWS if self._errors(guesses, a) > _FEW_SLIPS * self._errors([], a)]
+
+    def _plain_guesses(self) -> list[_Guess]:
+        """The faults that did solve one kind of error, and cards that are plainly left over."""
+        chosen, fewest = self._chosen, _FEWEST["draws"]
+        solved = _ROWS.keys() - self._unsolved(chosen)
+
+        def solves(guess: _Guess) -> bool:
+            others = [other for other in chosen if other is not guess]
+            return any(self._errors(others, a) > self._errors(chosen, a) for a in solved)
+
         # A card may be the last coup's by chance, but not in a third of those that are illegal.
-        a_third = int(at_first.any(axis=0) @ weights / 3)
-        plain.append(_Guess(LEFT_OVER, max(_FEWEST["draws"], a_third)))
-        return self._needed(list(self._search(plain)))
+        a_third = int(self.coups.times[self._illegal].sum()) // 3
+        return [*filter(solves, chosen), _Guess(LEFT_OVER, max(fewest, a_third))]
 
     def _conduct(self, guesses: Iterable[_Guess]) -> Conduct:
         return reduce(lambda conduct, guess: guess.fault.change(conduct), guesses, self.right)
@@ -99,10 +108,20 @@ class Diagnosis:
             fault = Fault(cause, what, spot.flipped(self.drawing), rule=rule)
             seen_directly = self.coups.has_cards.any() and not spot.rank
             guesses.append(_Guess(fault, 1 if seen_directly else 2, spot))
-        # Only in a log whose seats are always full is a card that was not due surely left over.
-        always_full = (self.coups.cards[:, self.coups.has_cards] >= 0).all()
-        general = (f for f in general_faults() if always_full or f != ALWAYS_FULL)
+        general = filter(self._could_show, general_faults())
         return guesses + [_Guess(fault, _FEWEST[fault.aspect]) for fault in general]
+
+    def _could_show(self, fault: Fault) -> bool:
+        """Two faults turn on cards that no log shows, and would excuse too much."""
+        coups, drew = self.coups, self.coups.cards[list(THIRDS)] != NO_CARD
+        if fault == ALWAYS_FULL:
+            return bool(drew[:, coups.has_cards].all())
+        if fault != OWN_THIRD or not coups.has_cards.any():
+            return True
+        # Going by a card of his own, Banker draws wrongly as often as he stands wrongly.
+        goes_on = np.max(starts_of(coups.cards), axis=0) < NATURAL
+        wrong = self._misses[BANKER_DRAW] & drew[0] & goes_on
+        return bool(3 * coups.times[wrong & drew[1]].sum() >= coups.times[wrong].sum())
 
     def _search(self, guesses: list[_Guess]) -> Iterator[_Guess]:
         (sample, weights), conduct = self._sample, self.right
@@ -196,7 +215,7 @@ class Diagnosis:
         def as_good(fault: Fault) -> bool:
             return self._unexplained_by(fault.change(self._conduct(others))) <= unexplained
 
-        in_cells = len(others) < len(found)
+        in_cells = self._is_solved and len(others) < len(found)
         return [f for f in KNOWN if f in found or (in_cells and as_good(f))]
 
     def findings(self, place: Place) -> list[Finding]:
@@ -243,17 +262,22 @@ class Diagnosis:
         cards, wrong_draws = coups.played(self.conduct), left[: BANKER_DRAW + 1]
         numbers, dealt = spot_numbers(cards, self.conduct), cards[PLAYER[0]] >= 0
         rows = by_row(np.unique(numbers[wrong_draws]).tolist(), self.drawing)
-        in_the_table = [row for row in rows if SPOTS[row[0]] in TABLE_SPOTS]
-        if len(in_the_table) > _MOST_LINES:
-            rows = [row for row in rows if row not in in_the_table]
-            wrong = np.asarray((wrong_draws & np.isin(numbers, [*chain(*in_the_table)])).any(0))
-            fault = Fault("stray-draws", "Draws break the rules in several cells")
-            yield fault, wrong, coups.has_cards
+        scattered = []
         for row in rows:
             there = np.isin(numbers, row) & coups.has_cards
             what, rule = played_wrongly([SPOTS[n] for n in row], self.drawing)
             wrong, seen = np.any([there & wrong_draws, there], axis=1)
-            yield Fault("stray-draws", what, rule=rule), wrong, seen
+            times = coups.times[wrong].sum()
+            is_in_the_table = SPOTS[row[0]] in TABLE_SPOTS
+            if is_in_the_table and times == coups.times[seen].sum() >= _FEWEST["draws"]:
+                yield Fault("wrong-cell", what, rule=rule), wrong, seen
+            elif len(rows) <= _MOST_LINES or not is_in_the_table:
+                yield Fault("stray-draws", what, rule=rule), wrong, seen
+            else:
+                scattered.append(wrong)
+        if scattered:
+            fault = Fault("stray-draws", "Draws break the rules in several cells")
+            yield fault, np.any(scattered, axis=0), coups.has_cards
 
         for hand, side in enumerate(SIDES):
             if (wrong := left[PLAYER_TOTAL + hand]).any():

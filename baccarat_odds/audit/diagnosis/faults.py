@@ -80,6 +80,7 @@ def _no_draws(conduct: Conduct) -> Conduct:
     return replace(conduct, drawing=Drawing(frozenset(), frozenset(), conduct.drawing.printed))
 
 
+OWN_THIRD = _read_with("own-card-for-third", "his own third card", "own third")
 # Faults found in public simulators. The counts are tried against these.
 KNOWN = (
     _fault("naturals-ignored", "Naturals do not end the coup", _NATURAL_ENDS, naturals="neither"),
@@ -115,7 +116,7 @@ KNOWN = (
         _set(reads="second"),
         rule="when Player stood, Banker goes by his own total alone",
     ),
-    _read_with("own-card-for-third", "his own third card", "own third"),
+    OWN_THIRD,
     _read_with("own-second-card-for-third", "his own second card", "own second"),
     _fault("naturals-tie", "Any two naturals tie", "9 beats 8", "winner", naturals_meet="in a tie"),
     _of_winners(

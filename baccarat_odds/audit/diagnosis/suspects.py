@@ -17,7 +17,7 @@ from ..findings import Suspect, Unseen
 from ..statistics import Fit, coups_to_meet, in_words, p_value, size_to_see
 from .conduct import Conduct
 from .faults import KNOWN, Fault
-from .worth import CoupChances, chances
+from .worth import CoupChances, can_price, chances
 
 FITS = 0.01  # the least p-value, over all tests, at which the counts are said to fit a fault
 WITH_REPLACEMENT = "with-replacement", "Cards are dealt with replacement"
@@ -70,6 +70,13 @@ class Sample:
         fits = (replace(fit, chances=expected) for fit, expected in self.tests_of(fault_set))
         values = [p for fit in fits if (p := p_value(fit)) is not None]
         return min(1, len(values) * min(values, default=0))
+
+    def could_come_of(self, conduct: Conduct, alpha: float) -> bool:
+        """Whether the counts fit a dealer. Cards that he leaves over would spoil them."""
+        dealer = FaultSet("", "", conduct, self.assumed.shoe)
+        if conduct.leftovers != "none" or not can_price(conduct, dealer.shoe):
+            return True
+        return self.p_value(dealer) >= alpha
 
 
 def _fault_set(faults: Sequence[Fault], assumed: Assumptions) -> FaultSet:
