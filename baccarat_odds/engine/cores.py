@@ -11,6 +11,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
 
 # The matrix library's thread limit is the whole process's, so overlapping callers would put it
@@ -37,6 +39,8 @@ def on_all_cores(
     work: Callable[[int], T], tasks: Sequence[int], take: Callable[[T], None] = lambda _: None
 ) -> None:
     """Do each task on a thread, and hand the results to `take`, in order and on this thread."""
+    # Once glibc has freed a block this large, it keeps each task's memory for the next one.
+    np.empty(30_000_000, np.int8)
     if len(tasks) <= 1:
         for task in tasks:
             take(work(task))
@@ -69,7 +73,8 @@ def in_two_processes(first: Callable[[], T], second: Callable[[], T]) -> tuple[T
             own, (answer, _) = first(), other.communicate()
         finally:
             other.kill()
-    return own, second() if other.returncode else pickle.loads(answer)
+    is_clean = not other.returncode and answer.startswith(pickle.PROTO)  # start-up code may print
+    return own, pickle.loads(answer) if is_clean else second()
 
 
 def _cores() -> int | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -125,22 +126,20 @@ def deal_out(cards: Ints, points: Ints, drawing: Drawing, procedure: Procedure) 
     lengths, keys = _coup_lengths(drawing), _length_keys(points.ravel(), drawing)
     tops = np.arange(shoes) * size
     cuts = tops + size - procedure.cut_card  # the first card behind each cut card
-    start = tops + np.array([burned(procedure, shown) for shown in POINTS])[points[:, 0]]
-    starts, are_dealt = [], [np.ones(shoes, bool)]
-    while are_dealt[-1].any():  # a shoe that has ended runs on, unheeded
-        end = start + lengths.take(keys.take(start, mode="clip"))
-        match procedure.last_coup:
-            case "stop":  # the cut card has not appeared, or leads the next coup
-                are_dealt.append(end <= cuts)
-            case "one-more":
-                are_dealt.append(start <= cuts)
-            case "one-more-unless-first":
-                are_dealt.append(start < cuts)
-        starts.append(start)
-        start = end
-    dealt = np.array(are_dealt[:-1]).T
-    rows = np.repeat(np.arange(shoes), dealt.sum(axis=1))
-    return Dealt(cards, points, rows, (np.array(starts) - tops).T[dealt])
+    starts = np.empty(((size - procedure.cut_card) // lengths.min() + 2, shoes), np.intp)
+    starts[0] = tops + np.array([burned(procedure, shown) for shown in POINTS])[points[:, 0]]
+    for start, end in pairwise(starts):  # a shoe that has ended runs on, unheeded
+        np.add(start, lengths.take(keys.take(start, mode="clip")), end)
+    dealt = np.ones(starts.shape, bool)
+    match procedure.last_coup:
+        case "stop":  # the cut card has not appeared, or leads the next coup
+            dealt[1:] = starts[1:] <= cuts
+        case "one-more":
+            dealt[1:] = starts[:-1] <= cuts
+        case "one-more-unless-first":
+            dealt[1:] = starts[:-1] < cuts
+    rows = np.repeat(np.arange(shoes), dealt.sum(axis=0))
+    return Dealt(cards, points, rows, (starts - tops).T[dealt.T])
 
 
 def _length_keys(points: Ints, drawing: Drawing) -> Ints:

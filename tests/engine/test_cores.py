@@ -39,6 +39,11 @@ def test_this_one_does_what_the_other_cannot(work):
     assert in_two_processes(int, work.only_here) == (0, 1)
 
 
+def test_a_python_that_prints_as_it_starts_spoils_nothing(work, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("print('Welcome', flush=True)")
+    assert in_two_processes(int, work.number) == (0, os.getpid())
+
+
 def test_a_program_with_python_built_in_is_not_started_again(work, monkeypatch):
     monkeypatch.setattr(sys, "executable", "spreadsheet.exe")
     assert in_two_processes(int, work.number) == (0, os.getpid())

@@ -95,6 +95,8 @@ class _StepTable:
     def steps(self, firsts: Ints, results: Ints) -> Ints:
         """The step that each trial takes on each coup, from states given by their first entries."""
         steps = results.astype(np.intp, order="C")
+        if self.room == 1:  # as at flat stakes
+            return steps
         following, are_all_known = self.following.take, self.states.are_all_known
         for row in steps:
             if not are_all_known and not self._is_listed.take(firsts).all():
