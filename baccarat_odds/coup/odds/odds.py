@@ -1,11 +1,12 @@
 """`odds`: several bets on one shoe, in all and by what is known of the coup."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple, Unpack
 
 from ...display import charts
@@ -70,10 +71,6 @@ class OddsRow(NamedTuple):
         name = min(self.house_edges, key=self.house_edges.__getitem__)
         return name if self.house_edges[name] < 0 else None
 
-    @property
-    def best_play(self) -> Fraction:
-        return max(Fraction(0), -min(self.house_edges.values()))
-
 
 def results_by(bet: Bet, assumed: Assumptions, by: Labels, extras: Extras) -> Results:
     values = list(map(expression, by))
@@ -86,8 +83,8 @@ def results_by(bet: Bet, assumed: Assumptions, by: Labels, extras: Extras) -> Re
     edges = {situation: edge(weights) for situation, weights in settled.weights.items()}
     scale = math.lcm(*(each.denominator for each in edges.values()))
     losses = {situation: int(each * scale) for situation, each in edges.items()}  # far quicker
-    sizes: Counter[Seen] = Counter()
-    lost: Counter[Seen] = Counter()
+    sizes: dict[Seen, int] = defaultdict(int)
+    lost: dict[Seen, int] = defaultdict(int)
     for (situation, seen), ways in settled.ways.items():
         sizes[seen] += ways
         lost[seen] += ways * losses[situation]
@@ -116,7 +113,10 @@ class Knowledge:
 
     @cached_property
     def best_play(self) -> Fraction:
-        return sum((row.share * row.best_play for row in self.rows), Fraction(0))
+        groups = zip(*(own.values() for own in self.results.values()))
+        best = [min(bets, key=itemgetter(1)) for bets in groups]
+        won = -sum(ways * edge for ways, edge, _ in best if edge < 0)  # quicker than by shares
+        return Fraction(won, sum(ways for ways, _, _ in best))
 
     @cached_property
     def bet_frequency(self) -> Fraction:
@@ -126,7 +126,8 @@ class Knowledge:
         return Breakdown(self.by, [row.by for row in self.rows], assumptions)
 
     def chart(self, assumptions: str, is_guessed: bool) -> "charts.Plot":
-        returns = [percent(row.best_play).marked(is_guessed) for row in self.rows]
+        best = (max(Fraction(0), -min(row.house_edges.values())) for row in self.rows)
+        returns = [percent(each).marked(is_guessed) for each in best]
         return self._breakdown(assumptions).chart("The best bet's expected return", returns)
 
     def tables(self, assumptions: str, audience: Audience) -> list[Table]:

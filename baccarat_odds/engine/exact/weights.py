@@ -1,7 +1,7 @@
 """Exact weights. A coup's weight depends only on how many cards of each kind it takes."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,8 +25,8 @@ def integer_type(largest: int) -> Any:
     return np.int64 if largest < 2**63 else object
 
 
-def choices(cards: Kinds, shoe: Shoe) -> Iterator[Ints]:
-    """For each row of cards in turn, how many cards still in the shoe could fill it.
+def weigh(cards: Kinds, shoe: Shoe, *, given: int = 0) -> Ways:
+    """The ways to deal each coup, once its first `given` cards are out.
 
     Within a coup, ranks 10 to 13 must come before any TEN, and NO_CARD (any card at all) last.
     """
@@ -34,19 +34,12 @@ def choices(cards: Kinds, shoe: Shoe) -> Iterator[Ints]:
     if detail(shoe) >= Detail.RANK:
         tens = counts_by(shoe, Detail.RANK)[Rank.NINE :]
     stock = np.array([*shoe.counts, *tens, shoe.size])
-    for position, kind in enumerate(cards):
+    ways = np.ones(cards.shape[1], integer_type(shoe.size ** (len(cards) - given)))
+    for position, kind in enumerate(cards[given:], given):
         earlier = cards[:0] if shoe.replacement else cards[:position]
         another_ten = (kind == TEN) & (earlier >= Rank.TEN.value)
         gone = (earlier == kind) | (kind == NO_CARD) | another_ten
-        yield stock.take(kind) - gone.sum(axis=0, dtype=np.int8)
-
-
-def weigh(cards: Kinds, shoe: Shoe, *, given: int = 0) -> Ways:
-    """The ways to deal each coup, once its first `given` cards are out."""
-    ways = np.ones(cards.shape[1], integer_type(shoe.size ** (len(cards) - given)))
-    for position, count in enumerate(choices(cards, shoe)):
-        if position >= given:
-            ways *= count
+        ways *= stock.take(kind) - gone.sum(axis=0, dtype=np.int8)
     return ways
 
 
