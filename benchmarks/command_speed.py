@@ -33,6 +33,7 @@ TARGETS = {
     "session banker=10 --system dalembert --coups 2000": 4,
     "session banker=10 --system martingale --coups 100": 4,
     "session --coups 100 --simulate 100000": 5,
+    "tables": 10,
 }
 # The slowest known everyday questions, which have no target.
 SLOWEST = [
@@ -40,7 +41,6 @@ SLOWEST = [
     "session banker=10 --system dalembert --bankroll 20000 --coups 2000",
     "session banker=10 player-pair=1 --rolling 1.2% --coups 2000",
     "report all-red perfect-pair --countability --format html",
-    "tables",
 ]
 # Each one's usual size, and how many times the work ten times that size is.
 GROWING = {
