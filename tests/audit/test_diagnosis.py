@@ -277,7 +277,7 @@ def test_a_test_that_another_shoe_would_pass_is_no_finding_beside_one_that_none_
 def test_stands_are_not_put_down_to_a_card_that_nobody_saw():
     result = validate(log_of("no table"))
     rows = {total: range(10) if total <= 3 else [] for total in range(8)}
-    assert set(replay_causes(result)) == {"wrong-cell"}
+    assert replay_causes(result) == ["banker-ignores-third-card"]
     assert (
         result.edges_as_dealt["banker"] == odds(rules=Rules(banker_draws=rows))["banker"].house_edge
     )
@@ -301,3 +301,10 @@ def test_no_edge_as_dealt_is_given_where_the_counts_belie_the_dealer():
     log = log_of("stands on 5")
     few_ties = log[(log.winner != "tie") | (log.index % 3 == 0)]
     assert validate(few_ties).illegal_coups and not validate(few_ties).edges_as_dealt
+
+
+def test_a_table_that_is_wrong_in_many_rows_is_priced_only_once_all_of_it_was_seen():
+    rules = Rules(banker_draws={3: range(5), 4: range(5, 10), 5: range(3), 6: range(4)})
+    short, long = (validate(deal(coups, rules=rules)) for coups in (400, 6000))
+    assert short.learned_rules["unseen_cells"] and not short.edges_as_dealt
+    assert long.edges_as_dealt["banker"] == odds(rules=rules)["banker"].house_edge

@@ -18,6 +18,8 @@ from .cells import LearnedRules
 from .conduct import Conduct
 from .worth import can_price, house_edges
 
+_FEW_CAUSES = 2
+
 
 @dataclass(frozen=True)
 class AsDealt:
@@ -31,6 +33,8 @@ class AsDealt:
         """With `is_whole`, the diagnosis had every coup, and the shoe shows no fault."""
         conduct, edges = diagnosis.conduct, {}
         is_modelled = is_whole and diagnosis.explains_all and diagnosis.changes_the_game
+        # A table that is wrong in many places is likely to be wrong where it was not seen too.
+        is_modelled &= diagnosis.causes <= _FEW_CAUSES or not diagnosis.learned.unseen()
         if is_modelled and can_price(conduct, assumed.shoe):
             edges = _edges(diagnosis, assumed)
         is_a_table = diagnosis.explains_all and conduct == Conduct(conduct.drawing)

@@ -7,7 +7,7 @@ from itertools import chain, product
 from typing import Any, Literal, NamedTuple
 
 from ...model.cards import BASE, POINTS, TEN_RANKS, WINNERS, Rank, winner_of
-from ...model.drawing import STOOD, TOTALS, Drawing
+from ...model.drawing import STOOD, TOTALS, Drawing, spans
 from ...model.seats import BANKER_WINS, PLAYER_WINS, TIE
 from .conduct import Conduct
 
@@ -166,9 +166,11 @@ def _by_third_card() -> Iterator[Fault]:
             yield Fault("banker-column", f"Banker {play} against a card worth {points}", change)
         change = banker_cells(product(totals, [STOOD]), product(TOTALS, [STOOD]))
         yield Fault("banker-column", f"Banker {play} when Player stood", change)
-    mimic = banker_cells(product(range(6), POINTS), product(TOTALS, POINTS))
-    what = "Banker draws on 0-5, whatever Player drew"
-    yield Fault("banker-copies-player", what, mimic, rule=_THIRD_CARD)
+    for stands_on in TOTALS:
+        change = banker_cells(product(range(stands_on), POINTS), product(TOTALS, POINTS))
+        name = "banker-copies-player" if stands_on == 6 else "banker-ignores-third-card"
+        play = f"draws on {spans(range(stands_on))}" if stands_on else "stands"
+        yield Fault(name, f"Banker {play}, whatever Player drew", change, rule=_THIRD_CARD)
 
 
 def _card_values() -> Iterator[Fault]:
@@ -214,6 +216,6 @@ def _comparisons() -> Iterator[Fault]:
 
 def general_faults() -> Iterator[Fault]:
     """Every fault beyond one cell. Of two that explain as much, the first is chosen."""
-    yield from chain(KNOWN, SLIPS, _naturals(), _by_third_card(), _card_values(), _comparisons())
+    yield from chain(_by_third_card(), KNOWN, SLIPS, _naturals(), _card_values(), _comparisons())
     what = "Banker draws whenever Player did"
     yield _fault("banker-follows-player", what, _THIRD_CARD, follows_player=True)

@@ -76,7 +76,8 @@ class Sample:
         dealer = FaultSet("", "", conduct, self.assumed.shoe)
         if conduct.leftovers != "none" or not can_price(conduct, dealer.shoe):
             return True
-        return self.p_value(dealer) >= alpha
+        fits = [fit for fit in self.fits if fit.test != "final totals"]  # he may add wrongly
+        return replace(self, fits=fits).p_value(dealer) >= alpha
 
 
 def _fault_set(faults: Sequence[Fault], assumed: Assumptions) -> FaultSet:
