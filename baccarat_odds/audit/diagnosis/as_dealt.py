@@ -34,11 +34,12 @@ class AsDealt:
         conduct, edges = diagnosis.conduct, {}
         is_modelled = is_whole and diagnosis.explains_all and diagnosis.changes_the_game
         # A table that is wrong in many places is likely to be wrong where it was not seen too.
-        is_modelled &= diagnosis.causes <= _FEW_CAUSES or not diagnosis.learned.unseen()
+        of_draws = sum(cause[0].fault.aspect == "draws" for cause in diagnosis.causes)
+        is_modelled &= of_draws <= _FEW_CAUSES or not diagnosis.learned.unseen()
         if is_modelled and can_price(conduct, assumed.shoe):
             edges = _edges(diagnosis, assumed)
         is_a_table = diagnosis.explains_all and conduct == Conduct(conduct.drawing)
-        is_a_best_fit = diagnosis.causes > 1 and not diagnosis.explains_all
+        is_a_best_fit = len(diagnosis.causes) > 1 and not diagnosis.explains_all
         return cls(diagnosis.learned, edges, is_a_table, is_a_best_fit)
 
     def headline(self) -> list[str]:

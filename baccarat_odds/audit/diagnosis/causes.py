@@ -196,11 +196,14 @@ class Diagnosis:
     def changes_the_game(self) -> bool:
         return any(guess.fault not in SLIPS for guess in self._chosen)
 
-    @property
-    def causes(self) -> int:
-        """How many faults were found. Wrong cells in one row of the table are one."""
-        rows = {row_of(guess.spot, self.drawing) for guess in self._chosen if guess.spot}
-        return len(rows) + sum(not guess.spot for guess in self._chosen)
+    @cached_property
+    def causes(self) -> list[list[_Guess]]:
+        """The faults that were found. Cells of one row that went wrong in one way are one."""
+        causes: dict[object, list[_Guess]] = {}
+        for number, guess in enumerate(self._chosen):
+            key = row_of(guess.spot, self.drawing) if guess.spot else number
+            causes.setdefault(key, []).append(guess)
+        return list(causes.values())
 
     @property
     def explains_all(self) -> bool:
@@ -235,15 +238,8 @@ class Diagnosis:
         return frequency.finding(place, check, fault.name, fault.description, fault.rule, example)
 
     def _explained(self) -> Iterator[tuple[Fault, Flags, Flags]]:
-        """Each fault, with the coups that show it and those that belie it.
-
-        Cells of one row that went wrong in one way are one fault.
-        """
-        causes: dict[object, list[_Guess]] = {}
-        for number, guess in enumerate(self._chosen):
-            key = row_of(guess.spot, self.drawing) if guess.spot else number
-            causes.setdefault(key, []).append(guess)
-        for guesses in causes.values():
+        """Each fault, with the coups that show it and those that belie it."""
+        for guesses in self.causes:
             without = self.coups.misses(self._conduct(g for g in self._chosen if g not in guesses))
             fault = guesses[0].fault
             if spots := sorted(guess.spot for guess in guesses if guess.spot):
