@@ -18,6 +18,7 @@ T = TypeVar("T")
 # The matrix library's thread limit is the whole process's, so overlapping callers would put it
 # back wrongly. They take turns.
 _TURN = threading.RLock()
+_ANSWER = "import gc, pickle, sys; gc.disable(); pickle.dump(work(), sys.stdout.buffer)"
 
 
 @contextmanager
@@ -65,8 +66,8 @@ def in_two_processes(first: Callable[[], T], second: Callable[[], T]) -> tuple[T
     is_python = Path(sys.executable or "").name.startswith("python")  # and no program built on it
     if _cores() == 1 or not is_python:
         return first(), second()
-    program = f"import pickle, sys; from {second.__module__} import {second.__name__} as work"
-    command = [sys.executable, "-P", "-c", f"{program}; pickle.dump(work(), sys.stdout.buffer)"]
+    program = f"from {second.__module__} import {second.__name__} as work; {_ANSWER}"
+    command = [sys.executable, "-P", "-c", program]
     settings = {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
     with Popen(command, stdout=PIPE, stderr=DEVNULL, env=os.environ | settings) as other:
         try:

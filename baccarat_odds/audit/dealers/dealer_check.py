@@ -79,18 +79,16 @@ class DealerCheck(Verdict):
         return Table(f"{self.verdict.capitalize()}: {found}", notes=notes)
 
     def _tables(self, audience: Audience) -> list[Table]:
+        dealt = self._as_dealt.tables(str(self._assumed)) if self._as_dealt else []
         if audience.is_people:  # the chart shows the wrong cells
-            return [self._headline(), *self._findings_table(), *self._dealt_tables()]
+            return [self._headline(), *self._findings_table(), *dealt]
         rows: list[list[Cell]] = [
             [hand.title(), _text(total, "natural"), _text(against, ""), rule]
             for hand, total, against, rule in self.wrong_cells
         ]
         columns = {"hand": "Hand", "total": "Total", "against": "Against", "rule": "Rule"}
         cells = Table("Wrong cells" if rows else "No wrong cells", columns, rows)
-        return [self._headline(), *self._findings_table(), cells, *self._dealt_tables()]
-
-    def _dealt_tables(self) -> list[Table]:
-        return self._as_dealt.tables(str(self._assumed)) if self._as_dealt else []
+        return [self._headline(), *self._findings_table(), cells, *dealt]
 
     def _data(self) -> dict[str, Any]:
         return {

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .ends import Ends, ExactSpread
 from .process import STOP_REASONS, Chain, Gain, Move, TooCostlyError
@@ -27,7 +27,7 @@ class _Final(NamedTuple):
 
 
 # What a coup brings: later positions, ends, and additions to the sums that have names.
-_Brought = dict[ChainPosition | _Final | str, Fraction]
+_Brought = dict[ChainPosition | _Final | str, Any]
 
 
 def coup_by_coup(chain: Chain, coups: int, *, at_any_cost: bool = False) -> Ends:
@@ -104,13 +104,21 @@ def _played(
 
 
 def to_the_end(chain: Chain) -> Ends:
-    """Positions are taken out one by one, and each hands on to those that led to it."""
     rows = _rows(chain)
+    _from_the_start({each: dict.fromkeys(row, 0) for each, row in rows.items()})  # gives up quickly
+    start = _from_the_start(rows)
+    ended = {key.net: chance for key, chance in start.items() if isinstance(key, _Final)}
+    sums = {key: value for key, value in start.items() if isinstance(key, str)}
+    return _ends(chain, ended, sums, 1)
+
+
+def _from_the_start(rows: dict[ChainPosition, _Brought]) -> _Brought:
+    """Positions are taken out one by one, and each hands on to those that led to it."""
     start: _Brought = {(0, 0): Fraction(1)}
     work = 0
     for gone in sorted(rows, key=lambda position: position[::-1]):
         row = rows.pop(gone)
-        leaves = 1 - row.pop(gone, Fraction(0))
+        leaves = 1 - row.pop(gone, 0)
         if not leaves:
             raise TooCostlyError("for ever")
         for other in [start, *rows.values()]:
@@ -121,9 +129,7 @@ def to_the_end(chain: Chain) -> Ends:
                 work += len(row)
                 if work > _MOST_FRACTIONS:
                     raise TooCostlyError("too many fractions")
-    ended = {key.net: chance for key, chance in start.items() if isinstance(key, _Final)}
-    sums = {key: value for key, value in start.items() if isinstance(key, str)}
-    return _ends(chain, ended, sums, 1)
+    return start
 
 
 def _rows(chain: Chain) -> dict[ChainPosition, _Brought]:
