@@ -119,8 +119,8 @@ def _weights_after(before: Matrices, counts: Sequence[int]) -> Ways:
             more_high = MOST_CARDS - more_low
             lows, highs = _joined(more_low, low), _joined(high, more_high)
             for n, modulus in enumerate(moduli):
-                left = low_ways[low + more_low][n].take(lows, mode="clip")
-                right = high_ways[high + more_high][n].take(highs, mode="clip")
+                left = low_ways[low + more_low][n].take(lows)
+                right = high_ways[high + more_high][n].take(highs)
                 remainders[n][more_low] += _three_multiplied(left, middles[n], right, modulus)
     return _from_remainders(list(map(_flat, remainders)), moduli)
 

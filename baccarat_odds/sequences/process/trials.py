@@ -265,8 +265,7 @@ def _ends(table: _StepTable, lots: Sequence[_Lot], are_independent: bool) -> End
         for number, reason in enumerate(STOP_REASONS)
     }
     ends = Ends(table.unit, math.ceil(np.abs(nets).max()), spread, stopped, _mean(coups), None)
-    # One more trial, with the largest gain, must not move the mean by its standard error.
-    if np.abs(table.gains).max() <= _mean(nets).standard_error * len(nets):
+    if _is_reliable(nets, np.abs(table.gains).max()):
         per_unit = _ratio(-gains, staked)
         ends = replace(ends, staked=_mean(staked), mean=_mean(gains), loss_per_unit_staked=per_unit)
     else:
@@ -277,6 +276,11 @@ def _ends(table: _StepTable, lots: Sequence[_Lot], are_independent: bool) -> End
             if chain.plays_every_coup or ends.has_rare_ends:  # so they are cheap, or needed
                 return with_means(ends, chain)
     return ends
+
+
+def _is_reliable(nets: Floats, largest: float) -> bool:
+    """Their mean is not, if one more trial with the largest gain could move it by its error."""
+    return bool(largest <= _mean(nets).standard_error * len(nets))
 
 
 def least_length(states: States) -> float:
