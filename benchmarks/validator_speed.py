@@ -25,7 +25,7 @@ def measure():
         process(*COMMAND, "deal", "--coups", 500, "--out", logs["CSV"])
         importing = [sys.executable, "-c", "import pandas"]
         short, pandas = in_turns([[*COMMAND, "validate", logs["CSV"]], importing], 9)
-        yield against("A log of 500 coups", short, pandas, "`import pandas`", 1)
+        yield against("A log of 500 coups", short, pandas, "`import pandas`", None)
 
         console = Path(folder, "console.txt")
         write_console(10**6, console)
@@ -46,7 +46,7 @@ def measure():
         reading = [sys.executable, "-c", f"import pandas; pandas.read_csv({str(logs['CSV'])!r})"]
         commands = [[*COMMAND, "validate", log] for log in logs.values()]
         csv, lines, pandas = in_turns([*commands, reading], 5)
-        yield against("A million coups of CSV", csv, pandas, "import and `read_csv`")
+        yield against("A million coups of CSV", csv, pandas, "import and `read_csv`", None)
         yield against("A million coups of JSON Lines, with hands as lists", lines, csv, "the CSV")
 
         write_both(10**7, *logs.values())
@@ -85,7 +85,7 @@ SHAPES = {
     "a JSON document, with hands as lists": with_lists,
     "a JSON document, with cards as objects": with_objects,
 }
-# Python's parser alone takes three times `import pandas` to make this one's 1.6 million objects.
+# Parsing its 49 MB takes nearly three times `import pandas`, before any coup is checked.
 OUT_OF_REACH = {"a JSON document, with cards as objects": None}
 
 
