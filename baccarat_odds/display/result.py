@@ -25,7 +25,7 @@ from ..support.numbers import whole
 from .latex import captioned, latex, latex_text
 from .pages import html_tables, html_text, markdown, markdown_text, text
 from .sheets import csv_text, xlsx
-from .table import Estimate, Shown, Table, json_ready, plain_text, records
+from .table import Estimate, Table, json_ready, plain_text, records
 from .view import View, ViewOptions
 
 if TYPE_CHECKING:
@@ -225,7 +225,7 @@ class Result(ABC):
             return json.dumps(self._document_of(self._viewed_data(view)), indent=2) + "\n"
         tables = self._viewed(format, view)
         if view.figure is not None and format != "csv":
-            return written_figure(tables[0].shown(view.digits)[0][-1], format) + "\n"
+            return _FIGURES.get(format, plain_text)(tables[0].shown(view.digits)[0][-1]) + "\n"
         return written(tables, format, view)
 
     def _viewed(self, format: Format, view: View) -> Sequence[Table]:
@@ -256,7 +256,7 @@ class Result(ABC):
             listed = [{"title": t.title, "notes": t.footer, "rows": records(t)} for t in tables]
             data = {"shoe": data.get("shoe"), "rules": data.get("rules"), "tables": listed}
         if view.figure is not None:
-            data["figure"] = written_figure(tables[0].shown(view.digits)[0][-1], "text")
+            data["figure"] = plain_text(tables[0].shown(view.digits)[0][-1])
         worded: dict[str, Any] = view.worded_data(data)
         return worded
 
@@ -329,11 +329,6 @@ def written(tables: Sequence[Table], format: Format, view: View) -> str:
     if format == "latex" and (view.caption or view.label):
         return captioned(tables[0], view.digits, view.label)
     return _PAGES[format](list(_stated_once(tables)), view.digits)
-
-
-def written_figure(figure: Shown, format: Format) -> str:
-    """A figure that is to stand in a sentence."""
-    return _FIGURES.get(format, plain_text)(figure)
 
 
 def _stated_once(tables: Iterable[Table]) -> Iterator[Table]:

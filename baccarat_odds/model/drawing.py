@@ -12,8 +12,6 @@ from .cards import NATURAL, POINTS, Card, Cards, Hand, Side, is_natural, read_ca
 TOTALS = range(NATURAL)  # the totals on which a hand may draw
 STOOD = -1  # in place of Player's third card
 
-Turn = Side | None
-
 
 @dataclass(frozen=True)
 class Drawing:
@@ -23,7 +21,7 @@ class Drawing:
     banker: frozenset[tuple[int, int]]  # Banker's total, and Player's third card or STOOD
     printed: tuple[tuple[Side, Card], ...] = ()
 
-    def __call__(self, player: Hand, banker: Hand) -> Turn:
+    def __call__(self, player: Hand, banker: Hand) -> Side | None:
         """Who takes the next card; None when the coup is over."""
         if len(player) < 2 or len(banker) < 2:
             return "player" if len(player) <= len(banker) else "banker"

@@ -49,8 +49,7 @@ def _halves(cards: int) -> Ints:
     """The key of each half with so many cards, in order."""
     if not cards:
         return np.zeros(1, np.int64)
-    keys: Ints = np.unique(np.add.outer(_halves(cards - 1), _DIGITS[:_HALF]), return_counts=True)[0]
-    return keys
+    return np.unique(np.add.outer(_halves(cards - 1), _DIGITS[:_HALF]), return_counts=True)[0]
 
 
 @cache

@@ -75,11 +75,10 @@ def coups(
     ['player']
     """
     game = rules_or_default(rules).in_force
-    drawing = game.drawing
-    held = Held.read(player, banker, drawing)
+    held = Held.read(player, banker, game.drawing)
     rest = after(shoe_or_default(shoe, game.shoe), held.cards)
     known = len(held.cards)
-    printed = {side: (card.points,) for side, card in drawing.printed}
+    printed = {side: (card.points,) for side, card in game.drawing.printed}
     first, second = (hand or printed.get(side, ()) for side, hand in zip(SIDES, held.points))
     # A coup of four or five cards is padded to six with any of the cards left.
     padding = {
@@ -93,7 +92,7 @@ def coups(
 
     def every() -> Iterator[Coup]:
         taken = 0 if rest.replacement else 1
-        return starmap(finish, walk(drawing, list(rest.counts), taken, first, second))
+        return starmap(finish, walk(game.drawing, list(rest.counts), taken, first, second))
 
     ending = ["player_total", "banker_total", "winner"]
     return CoupRows(every, ["player", "banker", *ending, "ways", "probability"])
