@@ -71,6 +71,10 @@ class OddsRow(NamedTuple):
         name = min(self.house_edges, key=self.house_edges.__getitem__)
         return name if self.house_edges[name] < 0 else None
 
+    @property
+    def best_play(self) -> Fraction:
+        return max(Fraction(0), -min(self.house_edges.values()))
+
 
 def results_by(bet: Bet, assumed: Assumptions, by: Labels, extras: Extras) -> Results:
     values = list(map(expression, by))
@@ -126,8 +130,7 @@ class Knowledge:
         return Breakdown(self.by, [row.by for row in self.rows], assumptions)
 
     def chart(self, assumptions: str, is_guessed: bool) -> "charts.Plot":
-        best = (max(Fraction(0), -min(row.house_edges.values())) for row in self.rows)
-        returns = [percent(each).marked(is_guessed) for each in best]
+        returns = [percent(row.best_play).marked(is_guessed) for row in self.rows]
         return self._breakdown(assumptions).chart("The best bet's expected return", returns)
 
     def tables(self, assumptions: str, audience: Audience) -> list[Table]:
