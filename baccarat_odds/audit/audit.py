@@ -282,7 +282,10 @@ def _suspects(judgement: Judgement, sample: suspects.Sample, replay: Replay) -> 
     """What the coups themselves show, and failing that, what the counts fit."""
     shown = judgement.suspects
     counts_are_off = judgement.rejected & {*_OF_THE_DEAL, "card values"}
-    if not counts_are_off or (replay.illegal and replay.diagnosis.changes_the_game):
+    diagnosis = replay.diagnosis if replay.illegal else None
+    if not counts_are_off or (
+        diagnosis and (diagnosis.changes_the_game or not diagnosis.is_solved)
+    ):
         return shown
     named = {suspect.name for suspect in shown}
     fitting = suspects.fitting(sample, replay_is_clean=replay.illegal * 100 < sample.coups)

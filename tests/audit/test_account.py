@@ -6,6 +6,7 @@ import random
 import sqlite3
 from contextlib import closing
 
+import numpy as np
 import pandas as pd
 import pytest
 from log_layouts import COUNTS, COUPS
@@ -187,3 +188,33 @@ def test_rows_above_the_header_that_are_shaped_like_those_below_are_lost():
     header, *rows = pd.DataFrame(ROWS)[["shoe", "winner"]].to_csv(index=False).splitlines(True)
     result = validate(io.StringIO("".join([*rows[:9], header, *rows[9:]])))
     assert result.coups == 300 or (result.verdict, result.coups) == ("inconclusive", 291)
+
+
+@pytest.mark.parametrize("bets", [["banker", "player"], ["player"]], ids=["in turn", "steady"])
+@pytest.mark.parametrize("format", ["coup lines", "commas", "json", "frame"])
+def test_a_column_of_bets_does_not_make_each_row_one_hand(tmp_path, format, bets):
+    def row(n, coup):
+        bet = bets[n % len(bets)]
+        net = {bet: 19 if bet == "banker" else 20, "tie": 0}.get(coup["winner"], -20)
+        return coup | {
+            "bet": bet,
+            "net": str(net),
+            "coup" if format == "coup lines" else "game_id": "1",
+        }
+
+    result = validate(written([row(*each) for each in enumerate(ROWS)], format, tmp_path))
+    assert result.counts == COUNTS and "cards replayed, 300 bets settled" in str(result), result
+
+
+def test_a_balance_under_a_longer_name_holds_up_the_pass():
+    log = pd.DataFrame(ROWS)[["winner"]]
+    purse = 900 + np.random.default_rng(0).choice([-3, 2, 1], len(log)).cumsum()
+    for name in ("Balance Before Bet", "Balance After Bet"):
+        assert [entry.name for entry in validate(log.assign(**{name: purse})).unread] == [name]
+
+
+def test_a_balance_beside_winnings_is_not_passed_over_for_being_within_a_bet():
+    log = pd.DataFrame(ROWS).rename(columns={"net": "payout"})
+    nets = log.payout.astype(int).where(log.winner != "tie", -20)
+    log = log.assign(payout=nets.clip(0), **{"bet.finalBankroll": 9000 + nets.cumsum()})
+    assert [entry.name for entry in validate(log).unread] == ["bet.finalBankroll"]

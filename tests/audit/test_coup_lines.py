@@ -1,6 +1,7 @@
 """One print statement makes any program's output checkable."""
 
 import io
+import itertools
 import re
 import shutil
 import subprocess
@@ -54,6 +55,7 @@ HANDS = {
     "Chinese suits": listing(
         lambda k: ["梅花", "方块", "红桃", "黑桃"]["cdhs".index(k.suit)] + k.rank
     ),
+    "JSON": listing(lambda k: f'{{"val":"{k.rank}","suite":"{SUIT_NAMES[k.suit]}"}}', ","),
     "Java words": listing(lambda k: f"{RANK_NAMES[k.rank]} of {SUIT_NAMES[k.suit]}".upper()),
     "Java records": listing(lambda k: f"Card[rank={k.rank}, suit={SUIT_NAMES[k.suit].upper()}]"),
     "Go structs": listing(lambda k: f"{{{k.rank} {SUIT_NAMES[k.suit]}}}", " "),
@@ -197,3 +199,11 @@ def test_the_manuals_line_works_in_each_language(tmp_path, language):
         run = subprocess.run(command.split(), cwd=tmp_path, capture_output=True, text=True)
         assert run.returncode == 0, run.stderr
     replayed(run.stdout)
+
+
+@pytest.mark.parametrize("most", [4, 52], ids=["a suit's number", "a place in the deck"])
+def test_cards_of_two_numbers_each_are_not_taken_for_two_cards(most):
+    numbers = itertools.cycle(range(1, most + 1))
+    result = validate(io.StringIO(coup_lines(listing(lambda k: str((next(numbers), k.points))))))
+    assert (result.verdict, result.counts, result.illegal_coups) == ("inconclusive", COUNTS, 0)
+    assert "Write each card as one word" in result.unread[0].message

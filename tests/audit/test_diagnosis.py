@@ -249,6 +249,7 @@ def test_draws_after_a_natural_are_told_apart_from_those_of_an_unknown_fault():
     told = {
         f.message.partition(":")[0] for f in validate(log_of("naturals ignored", "wraps")).findings
     }
+    assert not validate(log_of("naturals ignored", "wraps")).suspects
     assert told >= {"Banker drew after a natural", "Draws break the rules in several cells"}
 
 

@@ -133,3 +133,10 @@ def test_rows_that_may_be_running_or_separate_are_asked_about():
 def test_three_numbers_that_come_to_a_hundred_are_shares_of_a_size_that_is_given():
     result = validate(table("banker,player,tie", [46, 45, 9]), coups=1000)
     assert counts_of(result) == (460, 450, 90)
+
+
+def test_a_table_of_counts_above_a_table_of_profits_is_no_list_of_coups():
+    counts = ["Player (all) | 44705", "Banker (all) | 45760", "Tie | 9535", "Total | 100000"]
+    profits = ["Bet | Profit", "Banker | -1082", "Player | -1205", "Tie | -14024"]
+    log = io.StringIO("\n".join(["Outcome | Count", *counts, "", *profits, ""]))
+    assert counts_of(validate(log)) == RIGHT

@@ -87,7 +87,7 @@ class StartingCards(Check):
         else:
             yield not_run("card frequencies", "it needs 10, J, Q and K told apart")
         if codes[SUITS[:-1] < 0].any() or detail(shoe) < Detail.CARD:
-            yield not_run("suits", "it needs a suit on every card")
+            yield not_run("suits", "it needs a suit to be read for every card")
         else:
             counts = (codes[-len(DECK) :], counts_by(shoe, Detail.CARD))
             observed, stock = (np.reshape(each, (len(Suit), -1)).sum(axis=1) for each in counts)

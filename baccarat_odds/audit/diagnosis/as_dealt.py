@@ -54,7 +54,7 @@ class AsDealt:
             return ["No known faults explain it all, so the causes below are only the best fit."]
         if not self.edges:
             return []
-        assumed = str(shoe)
+        assumed = f"{shoe} and right payouts"
         if unseen := len(self.learned.unseen()):
             cells = plural(unseen, "cell")
             assumed += f", and no fault in the {cells} of the drawing table that went unseen"

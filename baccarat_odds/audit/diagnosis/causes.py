@@ -53,8 +53,8 @@ class Diagnosis:
         self._misses = coups.misses(self.right)
         self._illegal = self._misses.any(axis=0)
         self._chosen = self._causes(self._guesses()) if self._illegal.any() else []
-        self._is_solved = not self._illegal.any() or not self._unsolved(self._chosen)
-        if not self._is_solved:
+        self.is_solved = not self._illegal.any() or not self._unsolved(self._chosen)
+        if not self.is_solved:
             self._chosen = self._causes(self._plain_guesses())
         self.conduct = self._conduct(self._chosen)
 
@@ -218,7 +218,7 @@ class Diagnosis:
         def as_good(fault: Fault) -> bool:
             return self._unexplained_by(fault.change(self._conduct(others))) <= unexplained
 
-        in_cells = self._is_solved and len(others) < len(found)
+        in_cells = self.is_solved and len(others) < len(found)
         return [f for f in KNOWN if f in found or (in_cells and as_good(f))]
 
     def findings(self, place: Place) -> list[Finding]:

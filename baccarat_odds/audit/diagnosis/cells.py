@@ -93,7 +93,7 @@ def played_wrongly(spots: Iterable[Spot], drawing: Drawing) -> tuple[str, str]:
         return f"{what}after a natural", "a natural ends the coup"
     what += f"on {first.total}"
     if first.rank:
-        what += f" against {', '.join(spot.rank.symbol for spot in spots if spot.rank)} alone"
+        what += f" against the rank {', '.join(s.rank.symbol for s in spots if s.rank)}"
     elif first.hand == "banker":
         thirds = spans(spot.third for spot in spots)
         what += " when Player stood" if first.third == STOOD else f" against {thirds}"

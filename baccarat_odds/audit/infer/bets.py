@@ -256,7 +256,11 @@ class _Trial:
         return [*tags, *named, *([""] if has_bets else MAIN_BETS)]
 
     def _is_beyond_doubt(self, ledger: LedgerOnTrial, profile: Profile) -> bool:
-        """Wins that hold the stake, beside losses that do not, look like wins paid one too many."""
+        """Some ways of showing a result make a wrong pay look like the right pay of another bet."""
+        if ledger.kind == "lost":
+            return not profile.has_both_signs
+        if ledger.role in (f"{kind}:player" for kind in roles.UPWARDS):  # or Banker at even money
+            return profile.heading in self._given
         if ledger.kind != "returned_or_lost" or ledger.kinds_of_return > 1:
             return True
         if self._given.get(profile.heading, "payout") != "payout":

@@ -167,6 +167,8 @@ def _may_be(draft: Draft, profile: Profile, coups: Evidence) -> str:
         is_a_setting = named == "money" and np.nan_to_num(profile.amounts).any() and not is_in_play
         is_everywhere = profile.blank_share in (0, 1) and len(profile.texts) > _FEWEST_ROWS
         return named if is_everywhere and not is_a_setting else ""
+    if profile.words.has("balance") and not (layout.of_kind(*roles.LEDGERS) or profile.only_rises):
+        return "money" if profile.numbers and not profile.words.has("count") else named
     if profile.words.has("other", "history"):  # a time, a streak, a prediction or the like
         return ""
     if profile.winners:
@@ -218,27 +220,31 @@ def _looks_like(draft: Draft, profile: Profile) -> str:
 
 
 def _may_be_money(draft: Draft, profile: Profile, coups: Evidence) -> bool:
+    """By its name, or by how it moves. A stake with no results beside it is nothing to check."""
     words, is_settled = profile.words, bool(draft.layout.of_kind(*roles.LEDGERS))
     if is_settled and _shows_the_pays(draft, profile, coups):
         return False
     if _named_kind(profile) == "money" or "commission" in profile.named_for:
         return not (profile.flags and not draft.layout.has("stake"))
-    if words.has("stake", "bet", "amount") and not words.has("payout", "win", "lose"):
-        # With no results beside it, a stake is nothing to check.
-        return not profile.numbers or (is_settled and not draft.layout.of_kind("stake"))
     is_named = words.has("payout", "balance", "win", "lose") and not words.has("count", "share")
     if is_named and not (profile.only_rises or profile.flags or (is_settled and words.strange)):
         return True
-    if len(coups) < _FEWEST_ROWS:
+    is_a_stake = words.has("stake", "bet", "amount")
+    if is_a_stake and (not profile.numbers or (is_settled and not draft.layout.of_kind("stake"))):
+        return True
+    if len(coups) < _FEWEST_ROWS or "stake" in profile.named_for:
         return False
     sides = [draft.winners(p) for p in draft.free() if p.winners]
     bets = [coups.extras["bet"]] if draft.layout.has("bet") else sides[:2]
     cases = [coups.best_winner, *(bet * len(WINNERS) + coups.best_winner for bet in bets)]
-    if any(_moves_with(profile.amounts, each, has_bets=bool(bets)) for each in cases):
+    if not is_a_stake and any(_moves_with(profile.amounts, c, has_bets=bool(bets)) for c in cases):
         return True
-    if is_settled or words.meanings:
+    is_betting = bets or any(p.words.has("bet", "stake") for p in draft.profiles.values())
+    if is_settled or words.meanings - {"bet", "stake", "amount", "result", "final", "total"}:
         return False
-    return _wanders(profile.amounts) if draft.is_learnt else bool(bets) and _has_both_signs(profile)
+    if is_betting:
+        return profile.wanders or profile.has_both_signs
+    return profile.wanders and draft.is_learnt
 
 
 def _moves_with(values: Floats, cases: Ints, *, has_bets: bool) -> bool:
@@ -253,18 +259,6 @@ def _moves_with(values: Floats, cases: Ints, *, has_bets: bool) -> bool:
     return False
 
 
-def _wanders(values: Floats) -> bool:
-    """Whether each number starts from the one before, and steps either way, as a balance does."""
-    values = values[np.isfinite(values)]
-    steps = np.diff(values)
-    both_ways = min((steps > 0).sum(), (steps < 0).sum()) > _SOME * max(len(steps), _FEWEST_ROWS)
-    return bool(both_ways and steps.std() < values.std())
-
-
-def _has_both_signs(profile: Profile) -> bool:
-    return bool((profile.amounts > 0).any() and (profile.amounts < 0).any())
-
-
 def _shows_the_pays(draft: Draft, profile: Profile, coups: Evidence) -> bool:
     """Whether each amount is some pay in force, or what comes back or is kept back with one."""
     wagers = wagers_of(coups, draft.layout, draft.book).values()
@@ -274,4 +268,4 @@ def _shows_the_pays(draft: Draft, profile: Profile, coups: Evidence) -> bool:
     fits = np.isclose(shown, rates) | np.isclose(shown, 100 * rates * (rates < 1))
     for stake in (wager.stake[:, None] for wager in wagers):
         fits |= np.abs(shown - stake * rates) <= np.minimum(1, 0.1 * stake)  # rounded to a chip
-    return profile.numbers and bool(fits.any(axis=1).all() and not _has_both_signs(profile))
+    return profile.numbers and bool(fits.any(axis=1).all() and not profile.has_both_signs)

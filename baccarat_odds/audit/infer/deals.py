@@ -33,6 +33,10 @@ _AMBIGUOUS = (
     "Its cards can be read in several ways, and nothing proves one. Give each hand by itself, with "
     "each card's rank as a name or its points as 0 to 9"
 )
+_MISREAD = (
+    "Most of its hands do not read as two or three cards. Write each card as one word, such as Kh, "
+    "K or 0"
+)
 _UNPROVED = "Its hands could not be proved. They may be misread, or be misdealt"
 
 
@@ -53,6 +57,8 @@ def find_cards(draft: Draft) -> None:
     ][:_MOST_TRIALS]
     if named and _are_sorted(draft.evidence(layouts[0])):
         _give_up(draft, named, "The hands are sorted, and do not show which card was drawn")
+    elif named and all(_are_misread(draft, layout) for layout in layouts):
+        _give_up(draft, named, _UNPROVED if draft.is_learnt else _MISREAD)
     elif len(layouts) == 1 and (given or (named and _is_declared(draft, layouts[0]))):
         _adopt(draft, layouts[0])
     elif proved := _proved(draft, layouts):
@@ -74,6 +80,14 @@ def _adopt(draft: Draft, layout: Layout) -> None:
         draft.notes.append(f"The cards stand in the order {layout.order}.")
     if layout.zero_third == "no card":
         draft.notes.append("A third card of 0 is no card.")
+
+
+def _are_misread(draft: Draft, layout: Layout) -> bool:
+    """Where most hands cannot be read, or nearly all are too long, the rest are read by chance."""
+    coups, first = draft.evidence(layout), next(filter(layout.has, roles.CARDS))
+    shown = (1 - draft.profiles[layout.columns[first]].blank_share) * len(coups)
+    read = coups.has_cards | coups.overlong
+    return bool(read.sum() < 0.5 * shown or coups.has_cards.sum() < 0.1 * shown)
 
 
 def _is_declared(draft: Draft, layout: Layout) -> bool:

@@ -109,6 +109,17 @@ class Profile:
         """As a count does, of the coups played or of the cards left."""
         return self.only_rises or (len(self._steps) > 2 and bool((self._steps < 0).mean() > 0.8))
 
+    @property
+    def has_both_signs(self) -> bool:
+        return bool((self.amounts > 0).any() and (self.amounts < 0).any())
+
+    @property
+    def wanders(self) -> bool:
+        """Whether each number steps up or down from the one before, as a balance does."""
+        steps = self._steps
+        both_ways = min((steps > 0).sum(), (steps < 0).sum()) > max(3, len(steps) / 10)
+        return bool(both_ways and steps.std() < np.nanstd(self.amounts))
+
     @cached_property
     def flags(self) -> bool:
         return self.mostly(lambda text: cells.flag(text) >= 0 or cells.fate(text) >= 0, 0.95)

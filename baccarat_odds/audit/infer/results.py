@@ -176,7 +176,8 @@ def _labels_a_summary(draft: Draft, layout: Layout) -> bool:
     winners = winners[winners >= 0]
     has_figures = any(p.tallies and not p.counts_up for p in draft.free())
     is_each_once = len(set(winners.tolist())) == len(winners)
-    may_be_labels = has_figures and (is_each_once or not _is_declared(draft, dict(layout.columns)))
+    is_declared = _is_declared(draft, dict(layout.columns)) and not draft.named("count")
+    may_be_labels = has_figures and (is_each_once or not is_declared)
     return len(winners) < _FEWEST_TOLD and (draft.is_learnt or may_be_labels)
 
 

@@ -49,6 +49,8 @@ def _with_json_opened(layout: Layout, block: TextBlock) -> Layout:
 def _with_sides_joined(layout: Layout, block: TextBlock) -> Layout:
     """Each hand, or each card, may have a row of its own."""
     columns = {name: column.texts(slice(_LOOKED_AT)) for name, column in block.columns.items()}
+    if _has_both_hands(columns):  # so that a column of sides is of bets
+        return layout
     for name, texts in columns.items():
         if len(set(texts)) > 6 or read_name(name).has("result", "win", "other"):
             continue
@@ -59,6 +61,15 @@ def _with_sides_joined(layout: Layout, block: TextBlock) -> Layout:
             for joined in _by_side(replace(layout, side_column=name), sides[rows], others):
                 return joined
     return layout
+
+
+def _has_both_hands(columns: dict[str, list[str]]) -> bool:
+    are_named = all(any(role in roles_named(name) for name in columns) for role in roles.TOTALS)
+    profiles = (Profile(name, texts[:_ENOUGH], {}) for name, texts in columns.items())
+    sides = [
+        p.words.side or p.heading for p in profiles if p.hands or p.named_for & set(roles.SEATS)
+    ]
+    return are_named or len(set(sides)) > 1
 
 
 def _with_dotted_thousands(layout: Layout, block: TextBlock) -> Layout:
@@ -93,7 +104,7 @@ def _by_side(layout: Layout, sides: Ints, columns: dict[str, NDArray[np.str_]]) 
     for name, group in groupings.items():
         sizes, players = np.bincount(group), np.bincount(group, sides)
         are_coups = (players > 0) & (players < sizes) & (sizes <= MOST_CARDS)
-        if are_coups.mean() >= _NEARLY_ALL - 1 / len(sizes):
+        if are_coups.sum() >= max(1, _NEARLY_ALL * len(sizes) - 1):
             same = group[1:] == group[:-1]
             differing = (n for n, texts in columns.items() if (same & _changes(texts)).any())
             per_side = [n for n in differing if not _is_winners(columns[n])]
@@ -107,8 +118,10 @@ def _changes(texts: NDArray[np.str_]) -> Flags:
 
 
 def _is_of_a_hand(heading: str, texts: NDArray[np.str_]) -> bool:
-    is_named = not roles_named(f"player {heading}").isdisjoint([*roles.CARDS, *roles.TOTALS])
-    return is_named or Profile(heading, texts.tolist(), {}).surely_cards
+    profile = Profile(f"player {heading}", texts.tolist(), {})
+    is_named = not profile.named_for.isdisjoint([*roles.CARDS, *roles.TOTALS])
+    holds_one = (profile.any_cards or profile.totals) and not profile.counts_up
+    return (is_named and holds_one) or profile.surely_cards
 
 
 def _is_winners(texts: NDArray[np.str_]) -> bool:

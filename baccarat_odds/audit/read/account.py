@@ -93,7 +93,10 @@ class Account:
     def _damage(self, place: Callable[[int], str]) -> Iterator[str]:
         for heading, cells in self.garbled.items():
             what = f"{plural(cells.count, 'cell')} in {quoted(heading)} could not be read"
-            yield f"{what}, first {quoted(cells.text)} at {place(cells.line)}"
+            remedy = (
+                f"If that stands for a winner, a card or a bet, say so with {argument('labels')}"
+            )
+            yield f"{what}, first {quoted(cells.text)} at {place(cells.line)}. {remedy}"
         if self.lost.keys() - ({GARBLED} if self.garbled else set()):
             first = min(self.lost.values(), key=lambda rows: rows.line)
             what = f"{plural(self.rows_lost, 'row')} that may hold coups could not be read"

@@ -20,7 +20,7 @@ MAX_DEPTH = 32
 _OPENINGS = ('{"', "{'", "[{", "{ ")  # of a string that holds JSON
 _UUID_BYTES = 16
 _MOST_BETS = 20  # in one record
-_RANK_KEYS = ("rank", "face", "value", "number", "name", "points")
+_RANK_KEYS = ("rank", "face", "value", "val", "number", "name", "points")
 _CARD_KEYS = {"suit", *_RANK_KEYS}
 _CARD_OBJECT = re.compile(rf'(\{{\s*"(?:suit|{"|".join(_RANK_KEYS)})"[^{{}}\[\]]{{1,200}}+\}})')
 _PLAIN = {str, int, float, bool, type(None)}
@@ -107,7 +107,9 @@ def as_text(value: Any) -> str:
 
 def card_object(value: Mapping[Any, Any]) -> str | None:
     """The text of an object such as {"rank": "K", "suit": "hearts"}."""
-    fields = {str(key).lower().strip("_"): item for key, item in value.items()}
+    fields = {
+        str(key).lower().strip("_").replace("suite", "suit"): item for key, item in value.items()
+    }
     if "rank" not in fields and "suit" not in fields:
         return None
     rank = _innermost(next((fields[key] for key in _RANK_KEYS if fields.get(key) is not None), "?"))
