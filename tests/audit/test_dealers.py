@@ -121,7 +121,7 @@ def test_the_rank_10_valued_as_ten_is_caught():
         ]
 
     (finding,) = on_names(play).findings
-    assert finding.cause == "rank-as-third-card" and "on 3 against 10 alone" in finding.message
+    assert finding.cause == "rank-as-third-card" and "on 3 against the rank 10" in finding.message
 
 
 @pytest.mark.parametrize("answer", [lambda hands: hands, lambda hands: naive.winner(*hands)])

@@ -6,6 +6,7 @@ import json
 import sys
 
 import habits
+import naive
 import pandas as pd
 import pytest
 from conftest import LOGS
@@ -189,6 +190,26 @@ def test_what_only_the_user_can_say(write):
 def test_hands_that_may_be_only_the_first_two_cards_are_not_blamed(write):
     result = validate(write(lines("p,b,w", lambda c: f"{c.p[0]} {c.p[1]},{c.b[0]} {c.b[1]},{c.w}")))
     assert (result.verdict, result.counts) == ("inconclusive", COUNTS)
+
+
+@pytest.mark.parametrize("with_cards", [True, False])
+def test_totals_of_the_first_two_cards_are_not_blamed_for_the_winner(write, with_cards):
+    def row(coup):
+        hands = coup.p[:2], coup.b[:2]
+        cards = [" ".join(map(str, hand)) for hand in hands if with_cards]
+        return ",".join([*cards, *(str(naive.total(hand)) for hand in hands), coup.w])
+
+    header = "player_cards,banker_cards," * with_cards + "player_score,banker_score,winner"
+    result = validate(write(lines(header, row)))
+    assert (result.verdict, result.counts) == ("inconclusive", COUNTS)
+
+
+def test_the_whole_hand_is_read_and_not_its_start(write):
+    def row(coup):
+        return f"{coup.p[0]} {coup.p[1]},{coup.b[0]} {coup.b[1]},{coup.hands()}"
+
+    header = "player_initial_cards,banker_initial_cards,player_cards,banker_cards"
+    assert_read(validate(write(lines(header, row))), cards=True)
 
 
 @pytest.mark.parametrize(

@@ -207,7 +207,7 @@ def _follows_the_coups(profile: Profile, coups: Evidence) -> bool:
 
 def _looks_like(draft: Draft, profile: Profile) -> str:
     """Where no cards were read, numbers may be cards or totals by their spread or their side."""
-    is_unnamed = not profile.words.meanings - {"player", "banker", "card", "hand", "total"}
+    is_unnamed = not profile.words.meanings - {*SIDES, "card", "hand", "total", "final", "start"}
     if not is_unnamed or profile.runs_one_way:
         return ""
     if profile.digits and not draft.layout.has(*roles.TOTALS):

@@ -55,11 +55,14 @@ def find_cards(draft: Draft) -> None:
         for layout in islice(_arrangements(draft, named), _MOST_TRIALS)
         for coding in _codings(draft, layout)
     ][:_MOST_TRIALS]
+    is_declared = named and not draft.is_learnt
     if named and _are_sorted(draft.evidence(layouts[0])):
         _give_up(draft, named, "The hands are sorted, and do not show which card was drawn")
     elif named and all(_are_misread(draft, layout) for layout in layouts):
         _give_up(draft, named, _UNPROVED if draft.is_learnt else _MISREAD)
-    elif len(layouts) == 1 and (given or (named and _is_declared(draft, layouts[0]))):
+    elif len(layouts) == 1 and (
+        given or (is_declared and _have_thirds(draft.evidence(layouts[0])))
+    ):
         _adopt(draft, layouts[0])
     elif proved := _proved(draft, layouts):
         _adopt(draft, proved)
@@ -90,11 +93,9 @@ def _are_misread(draft: Draft, layout: Layout) -> bool:
     return bool(read.sum() < 0.5 * shown or coups.has_cards.sum() < 0.1 * shown)
 
 
-def _is_declared(draft: Draft, layout: Layout) -> bool:
-    """Hands that never have a third card may be only the first two, whatever their names."""
-    coups = draft.evidence(layout)
-    has_thirds = (coups.codes[list(THIRDS)] >= 0).any() or coups.overlong.any()
-    return bool(has_thirds) and not draft.is_learnt
+def _have_thirds(coups: Evidence) -> bool:
+    """Hands that never do may be only the first two cards, whatever their names and totals."""
+    return bool((coups.codes[list(THIRDS)] >= 0).any() or coups.overlong.any())
 
 
 def _proved(draft: Draft, layouts: list[Layout]) -> Layout | None:
@@ -141,7 +142,7 @@ def _has_a_witness(draft: Draft, coups: Evidence) -> bool:
         totals = (draft.totals(profile)[rows] for profile in columns)
         if not any(agrees(np.where(each < 0, each, each % BASE), implied) for each in totals):
             return False
-    return True
+    return _have_thirds(coups)
 
 
 def _follows_a_table(dealt: Evidence) -> bool:
@@ -167,7 +168,7 @@ def _are_sorted(evidence: Evidence) -> bool:
 
 def _by_name(draft: Draft) -> Iterator[tuple[str, str]]:
     """The columns that are named for cards, and hold them."""
-    columns = sorted(draft.unused(), key=lambda profile: not profile.words.has("final"))
+    columns = sorted(draft.unused(), key=lambda p: (not p.words.has("final"), p.words.has("start")))
     from_zero = any(not p.named_for.isdisjoint(["player_0", "card_0"]) for p in columns)
     for role in filter(draft.is_open, roles.CARDS):
         stem, _, place = role.rpartition("_")

@@ -5,7 +5,7 @@ from itertools import pairwise, permutations
 import numpy as np
 
 from ...engine.arrays import Ints, points_of, winners_of
-from ...model.cards import BASE, SIDES, WINNERS
+from ...model.cards import BASE, NATURAL, SIDES, WINNERS
 from ...model.seats import BANKER, PLAYER
 from ...support.errors import InputError, argument, listed, quoted
 from ..read import cells, roles
@@ -21,6 +21,7 @@ from .draft import FEW_SLIPS, Draft, Profile, agrees, steadiness
 _HIGHEST_SUM = 30  # of three cards; a tally for a shoe runs higher
 _MOST_TRIED = 8  # columns
 _MOST_CODES = 6
+_OFTEN = 0.1  # of the coups
 _FEWEST = 8  # coups, which can prove what codes mean
 _FEWEST_TOLD = 13  # coups; fewer winners in sentences may be the labels of a summary
 
@@ -105,15 +106,24 @@ def _totals_alone(draft: Draft) -> None:
     guesses = [two for two in guesses if all(p.words.side in (s, None) for p, s in zip(two, SIDES))]
     logged = [draft.winners(p) for p in draft.profiles.values() if p.winners]
 
-    def is_proved(player: Profile, banker: Profile) -> bool:
-        totals = draft.totals(player), draft.totals(banker)
-        implied = np.where(np.minimum(*totals) < 0, -1, winners_of(*totals))
+    def implied_by(two: tuple[Profile, ...], *, least: int = 0) -> Ints:
+        totals = np.array(list(map(draft.totals, two)))
+        is_known = (totals.min(axis=0) >= 0) & (totals.max(axis=0) >= least)
+        return np.where(is_known, winners_of(*totals), -1)
+
+    def are_starts(two: tuple[Profile, ...]) -> bool:
+        """Totals of two cards name the winner of each natural, and often miss the others'."""
+        of_naturals = (w for w in logged if agrees(w, implied_by(two, least=NATURAL)))
+        return any(not agrees(winners, implied_by(two), _OFTEN) for winners in of_naturals)
+
+    def is_proved(two: tuple[Profile, ...]) -> bool:
+        implied = implied_by(two)
         if draft.is_learnt and not logged:
             return bool((implied >= 0).all()) and _fit_the_odds(draft, implied)
         return any(agrees(winners, implied) for winners in logged)
 
-    are_declared = pairs and not draft.is_learnt
-    found = pairs if are_declared else [two for two in pairs + guesses if is_proved(*two)]
+    are_declared = pairs and not draft.is_learnt and (given or not are_starts(pairs[0]))
+    found = pairs if are_declared else [two for two in pairs + guesses if is_proved(two)]
     if found:
         draft.assign({role: profile.heading for role, profile in zip(roles.TOTALS, found[0])})
     elif given:
