@@ -140,3 +140,15 @@ def test_a_table_of_counts_above_a_table_of_profits_is_no_list_of_coups():
     profits = ["Bet | Profit", "Banker | -1082", "Player | -1205", "Tie | -14024"]
     log = io.StringIO("\n".join(["Outcome | Count", *counts, "", *profits, ""]))
     assert counts_of(validate(log)) == RIGHT
+
+
+def test_shares_are_not_given_a_size_that_could_not_give_them():
+    words = "Rounds until bust: 305\nBanker {B:.2%}\nPlayer {P:.2%}\nTie {T:.2%}"
+    with pytest.raises(InputError, match="size of the sample"):
+        validate(summary(words, WRONG))
+
+
+def test_sentences_of_as_many_words_are_no_table_of_counts():
+    words = "Player won {p} times\nTie won {t} times\nBanker won {b} times\n"
+    words += "Longest Banker streak: 13\nLongest Player streak: 11\nLongest Tie streak: 5\n"
+    assert counts_of(validate(summary(f"Hands: {{n}}\n{words}", RIGHT))) == RIGHT

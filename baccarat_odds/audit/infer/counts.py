@@ -34,7 +34,8 @@ def _by_rows(draft: Draft) -> dict[str, str]:
     given = draft.layout.columns
     counts = [draft.profiles[given["count"]]] if "count" in given else draft.named("count")
     counts = [p for p in counts if "count" in given or (p.tallies and not p.counts_up)]
-    if not counts or len(draft.rows) >= SAMPLE_ROWS or _has_a_special_win(draft):
+    are_sentences = draft.layout.separator == " " and "count" not in given
+    if not counts or are_sentences or len(draft.rows) >= SAMPLE_ROWS or _has_a_special_win(draft):
         return {}
     for heading in [given["winner"]] if "winner" in given else draft.profiles:
         profile = draft.profiles[heading]

@@ -7,6 +7,7 @@ they can never accuse.
 
 import re
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property
 from itertools import groupby, pairwise, product
 from typing import NamedTuple, Self
@@ -222,7 +223,10 @@ def _with_and_without_specials(
             is_proved = is_whole and sum(counts) in totals
             yield _Set(chosen, row._replace(coups=sum(counts)) if is_proved else row, is_proved)
         elif row.shares and all(row.shares[0][: len(SIDES)]):
-            yield _Set(chosen, row, is_whole)
+            shares, digit = row.shares  # which some counts of that many coups must give
+            gaps = (abs(share - Fraction(round(share * size), size)) for share in shares if size)
+            is_its_size = all(gap <= digit + 1e-6 for gap in gaps)
+            yield _Set(chosen, row if is_its_size else row._replace(coups=None), is_whole)
 
 
 def _without_doubles(sets: list[_Set]) -> list[_Set]:
