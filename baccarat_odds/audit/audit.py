@@ -42,6 +42,11 @@ _PART_SHIFT = 40  # a place is its part's number above this bit, and its line be
 _USUAL_DECKS = (1, 2, 4, 6, 8, "inf")
 _OF_THE_DEAL = {"winners", "final totals", "cards per coup"}  # tests that a wrong rule fails
 _BESIDE_THE_DEAL = {"draws", "totals", "winner", "other columns", "tallies"}
+_ZEROS = NotChecked(
+    "zeros",
+    "A third card of 0 may be a ten or no card, so a ten that was wrongly drawn is not counted. "
+    "Log no card as a blank",
+)
 
 
 @contextmanager
@@ -191,6 +196,8 @@ def concluded(
     results, not_checked = audit.results(), audit.not_checked()
     judgement = Judgement(results, float(alpha))
     _ask_about_ties(audit, judgement)
+    if replay.illegal and any(part.layout.zero_third == "as due" for part in audit.parts):
+        not_checked.append(_ZEROS)
     sample = suspects.Sample(
         setting.assumed,
         setting.no_ties,
@@ -198,6 +205,7 @@ def concluded(
         setting.coups,
         replayed=replay.seen["draws"],
         compared=replay.seen["winner"],
+        has_winners=any(part.layout.has_winners for part in audit.parts),
         deep_shoes=audit.stock.dealt_deep,
     )
     fitting = _suspects(judgement, sample, replay)

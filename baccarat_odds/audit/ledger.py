@@ -95,12 +95,23 @@ class History:
     jumps: int = 0  # wrong, but so wrong that the balance may have been topped up
     restarts: int = 0  # those jumps that lead back to the opening balance
     first: tuple[int, float, float, float] | None = None  # line, stake, shown and due
-    pays: Counter[float] = field(default_factory=Counter)  # in use, where wrong
+    told: Counter[float] = field(default_factory=Counter)  # the wrong pays that are no jump
+    jumped: Counter[float] = field(default_factory=Counter)  # and those that are
 
     @property
     def is_faulty(self) -> bool:
         """A balance may jump now and then, but not on most coups of one kind."""
         return self.wrong > self.jumps or (self.jumps > 2 and self.jumps * 2 >= self.seen)
+
+    @property
+    def pays(self) -> Counter[float]:
+        """The wrong pays in use. A jump is one of them if another coup was paid just so."""
+        return self.told + Counter({pay: self.jumped[pay] for pay in self.told}) or self.jumped
+
+    @property
+    def top_ups(self) -> int:
+        """The jumps that are no part of a fault."""
+        return self.jumps - sum(self.jumped[pay] for pay in self.told) if self.told else 0
 
 
 class Ledger:
@@ -209,7 +220,11 @@ class Ledger:
         stake, shown, extra = some.stake, left + some.paid, some.paid - due
         fresh = shown - due if after else shown  # what it may have started again at
         gaps = np.abs([fresh, fresh - self._opening, shown - self._opening])
-        restarts = (gaps <= tolerance(stake, self.kind)).any(axis=0)
+        # A session's first win may be paid a little wrongly too, as with no commission.
+        slack = np.where(
+            np.abs(extra) > _COARSE * stake, _COARSE * stake, tolerance(stake, self.kind)
+        )
+        restarts = (gaps <= slack).any(axis=0)
         is_far = np.abs(extra) > 2 * (stake + np.abs(due))  # beyond most mistakes in paying
         needed = np.maximum(stake, np.append(stake[1:], 0))
         is_refill = (left >= 0) & (np.minimum(left, left + due) < needed) & (extra >= stake)
@@ -221,20 +236,20 @@ class Ledger:
         stake, exact = some.stake, some.due(None)
         for case, alike in some.by_case(judged):
             record, faulty = self._records.setdefault(case, History()), alike[wrong[alike]]
-            telling = faulty[~jumps[faulty]]
+            telling, jumping = faulty[~jumps[faulty]], faulty[jumps[faulty]]
             # The example is the first mistake that is no jump, or else the first jump.
-            is_better = not record.first or (len(telling) and record.wrong == record.jumps)
-            if len(faulty) and is_better:
+            if len(faulty) and (not record.first or (len(telling) and not record.told)):
                 at = telling[0] if len(telling) else faulty[0]
                 line = int(some.rows.lines[some.starts[at]])
                 record.first = line, stake[at], some.paid[at], exact[at]
             record.seen += len(alike)
             record.wrong += len(faulty)
-            record.jumps += int(jumps[alike].sum())
+            record.jumps += len(jumping)
             record.restarts += int(restarts[alike].sum())
-            if len(record.pays) < _MOST_PAYS:
-                pays = net_of(some.paid[faulty], stake[faulty], self.kind) / stake[faulty]
-                record.pays.update(np.round(pays, 4).tolist())
+            for pays, rows in [(record.told, telling), (record.jumped, jumping)]:
+                if len(pays) < _MOST_PAYS:
+                    made = net_of(some.paid[rows], stake[rows], self.kind) / stake[rows]
+                    pays.update(np.round(made, 4).tolist())
         if self.banker_wins is None and (wrong & ~jumps).any() and len(some.wagers) == 1:
             self._keep_banker_wins(some, judged & ~jumps)
 
@@ -255,7 +270,7 @@ class Ledger:
 
     @property
     def jumps(self) -> int:
-        return sum(record.jumps for record in self._records.values() if not record.is_faulty)
+        return sum(r.jumps for r in self._records.values() if not r.is_faulty)
 
     @property
     def _seen(self) -> int:

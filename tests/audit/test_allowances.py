@@ -173,3 +173,11 @@ def test_a_stake_below_zero_among_others_is_not_judged():
     stakes = np.resize([20, 40, -20], len(COUPS))
     result = validate(on_banker(stakes, net=stakes * BANKER_PAYS))
     assert result.verdict == "inconclusive" and "below 0" in result.unread[0].message
+
+
+def test_zeros_are_no_card_even_where_a_dealer_nearly_always_draws():
+    always = Rules(player_draws=range(8), banker_draws={"player_stood": range(8)})
+    log = padded_with_zeros(deal(900, rules=always))
+    result, in_full = validate(log), validate(deal(900, rules=always))
+    assert "at least" in opening_lines(result) and "left-over-cards" not in str(result.findings)
+    assert result.illegal_coups <= in_full.illegal_coups

@@ -50,3 +50,30 @@ def test_a_count_of_wrong_pays_says_when_a_rounded_balance_may_hide_more():
     assert finding.count < (nets > 0).sum() and "may hide" in finding.message
     (finding,) = validate(log.assign(net=nets)).findings
     assert finding.count == (nets > 0).sum() and "may hide" not in finding.message
+
+
+def test_no_number_of_coups_shows_a_wrong_winner_where_none_is_logged():
+    log = pd.DataFrame(deal(20_000))
+    needs = {
+        fault.name: fault.coups_needed
+        for fault in validate(log.drop(columns="winner")).unseen_faults
+    }
+    assert needs["naturals-tie"] is needs["tallies-swapped"] is None
+    assert "naturals-tie" not in [fault.name for fault in validate(log).unseen_faults]
+
+
+def test_a_session_that_starts_again_is_no_part_of_a_wrong_pay():
+    log = pd.DataFrame(deal(1200)).assign(bet="banker", stake=20)
+    nets = 20 * log.winner.map({"banker": 1, "player": -1, "tie": 0})
+    (finding,) = validate(log.assign(balance=900 + nets.groupby(log.index // 40).cumsum())).findings
+    assert (finding.cause, finding.count) == ("no-commission", finding.out_of)
+    assert finding.count >= (nets[log.index % 40 > 0] > 0).sum()
+
+
+def test_an_example_mends_the_error_that_it_is_given_for():
+    stands = validate(deal(900, rules=Rules(player_draws=range(5)))).findings[0]
+    assert "Right: Player draws on" in stands.message
+    hands = {"player": "2h 3c", "banker": "Kd 7s", "winner": "player"}  # and he should have drawn
+    findings = validate([hands, *[hands | {"player": "2h 3c Kc", "winner": "banker"}] * 2]).findings
+    (winner,) = (finding for finding in findings if finding.check == "winner")
+    assert winner.message.endswith("Right: Player 2 3 = 5, Banker K 7 = 7, Banker wins.")

@@ -68,7 +68,7 @@ class Setting:
         if not having:
             return f"no {needs} were read"
         if self.coups - having > _MOST_MISSING * self.coups:
-            return f"only some coups have {needs} to test, and they may not be a fair sample"
+            return f"some coups' {needs} cannot be tested, and the rest may not be a fair sample"
         return "ties are left out" if self.no_ties and needs == "cards" else ""
 
     def doubt_with(self, having: int) -> int:

@@ -140,9 +140,7 @@ def _wrong_pays(ledger: Ledger, place: Place) -> Iterator[tuple[Case, Finding]]:
         more = "A rounded balance may hide the other times." if ledger.is_shown_rounded else ""
         if len(case) == 1 and case[0][0] >= len(WINNERS):
             more = f"If the house pays otherwise, say so with {argument('pays')}."
-        are_top_ups = len(history.pays) > 1 and history.jumps * 2 < history.seen
-        excused = history.jumps if are_top_ups else 0
-        frequency = Frequency(history.wrong - excused, history.seen, line)
+        frequency = Frequency(history.wrong - history.top_ups, history.seen - history.top_ups, line)
         yield case, frequency.finding(place, "payouts", cause, what, rule, more)
 
 
@@ -166,6 +164,8 @@ def _told(ledger: Ledger, case: Case, history: History) -> tuple[str, str, str]:
         what = f"A {name} bet that should push ({label})"
     elif number >= len(WINNERS) and due > 0:
         what += f" ({label})"
+    if due < 0 and set(history.pays) == {0}:
+        return "wrong-pay", f"{what} cost nothing", rule
     if len(history.pays) == 2 and min(history.pays.values()) > 2:
         pays = " or ".join(_was_paid(pay) for pay, _ in history.pays.most_common())
         return "wrong-pay", f"{what} {pays}", rule

@@ -151,9 +151,8 @@ class Repeats(Check):
         first, second = np.concatenate(self._lines)[hashes == earliest][:2].tolist()
         message = (
             f"Coups repeat: {self._length} or more in a row from {place(first)} come again from "
-            f"{place(second)}, and about {len(twice) / len(hashes):.0%} of the log repeats. "
-            "A shoe may not be reshuffled, or the generator may be seeded again. If the log "
-            "just holds the same history twice, remove one copy."
+            f"{place(second)}. A shoe may not be reshuffled, or the generator may be seeded again. "
+            "If the log just holds the same history twice, remove one copy."
         )
         yield Finding("repeats", message, cause="repeated-coups")
 

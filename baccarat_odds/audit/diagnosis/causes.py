@@ -232,9 +232,9 @@ class Diagnosis:
         first = int(rows[coups.lines[rows].argmin()])
         times, out_of = (int(coups.times[chosen].sum()) for chosen in (wrong, seen | wrong))
         frequency = Frequency(times, out_of, int(coups.lines[first]))
-        example = coups.example(first, self.right)
         aspects = [fault.aspect, *_ROWS]
         check = next((a for a in aspects if self._misses[_ROWS[a], first].any()), fault.aspect)
+        example = coups.example(first, self.right, of_the_draws=check == "draws")
         return frequency.finding(place, check, fault.name, fault.description, fault.rule, example)
 
     def _explained(self) -> Iterator[tuple[Fault, Flags, Flags]]:

@@ -220,22 +220,26 @@ class DistinctCoups:
         shown = np.vstack([self.has_cards, self.has_cards, self.totals >= 0, self.winner >= 0])
         return np.asarray(np.vstack([draws, totals, winner]) & shown)
 
-    def example(self, row: int, right: Conduct) -> str:
-        """One coup as logged, and as it should have gone."""
-        cards, six = self.cards[:, row], self.six[:, row]
-        logged = _told(cards, self.totals[:, row], self.winner[row])
-        if cards[0] == NO_CARD and six[0] == NO_CARD:
+    def example(self, row: int, right: Conduct, *, of_the_draws: bool) -> str:
+        """One coup as logged, and as its draws, or else its totals and winner, should have gone."""
+        seats, six = self.cards[:, row], self.six[:, row]
+        logged = _told(seats, self.totals[:, row], self.winner[row])
+        if seats[0] == NO_CARD and six[0] == NO_CARD:
             totals = self.totals[:, row] % BASE
-            ought = _told(cards, totals, right.winner_by_totals(*totals))
+            ought = _told(seats, totals, right.winner_by_totals(*totals))
             return f"Logged: {logged}. Right: {ought}."
-        if six[0] == NO_CARD:
-            thirds = [card for card in cards[list(THIRDS)] if card != NO_CARD]
-            six = np.array([*cards[[0, 3, 1, 4]], *thirds, NO_CARD, NO_CARD][: len(six)])
-        seats = np.array(right.play(list(six)))
-        for side, hand, due in right.turns:
-            if due(list(seats)) and seats[hand[2]] == NO_CARD:
-                draw = f"{SIDES[side].title()} draws on {_hand(seats[list(hand)])}"
-                return f"Logged: {logged}. Right: {draw}."
+        if six[0] != NO_CARD:
+            seats = np.array(right.play(list(six)))
+        elif of_the_draws:
+            seats = seats.copy()
+            for side, hand, due in right.turns:
+                if not due(list(seats)):
+                    if side == 0 and seats[hand[2]] != NO_CARD:  # it would be Banker's to take
+                        seats[BANKER[2]] = seats[hand[2]]
+                    seats[hand[2]] = NO_CARD
+                elif seats[hand[2]] == NO_CARD:
+                    draw = f"{SIDES[side].title()} draws on {_hand(seats[list(hand)])}"
+                    return f"Logged: {logged}. Right: {draw}."
         ought = _told(seats, np.array(right.totals(list(seats))), right.winner(list(seats)))
         return f"Logged: {logged}. Right: {ought}."
 

@@ -44,10 +44,14 @@ class Sample:
     coups: int
     replayed: int  # coups with cards
     compared: int  # coups with a winner beside cards or totals
+    has_winners: bool  # whether any was logged
     deep_shoes: bool  # whether numbered shoes were dealt nearly out
 
     def odds(self, fault_set: FaultSet) -> CoupChances:
-        found = chances(fault_set.conduct, fault_set.shoe, self.assumed.rules.drawing)
+        conduct = fault_set.conduct
+        if not self.has_winners:  # so that they are as the totals imply, whatever he would say
+            conduct = replace(conduct, naturals_meet="fairly", swaps_winners=False)
+        found = chances(conduct, fault_set.shoe, self.assumed.rules.drawing)
         return found.without_ties() if self.no_ties else found
 
     def caught_by_replay(self, fault_set: FaultSet) -> float:

@@ -285,7 +285,8 @@ def _with_padding(draft: Draft, layout: Layout) -> Layout:
     undue = thirds[np.array(wrong_draws(draft.book.rules.drawing, dealt.cards)) & (thirds >= 0)]
     zeros, tens = int((undue == 0).sum()), len(TEN_RANKS) / len(Rank)
     are_too_many = zeros > 0 and special.bdtrc(zeros - 1, len(undue), tens) < _COINCIDENCE
-    are_never_blank = thirds.size and (thirds != NO_CARD).all() and (thirds == 0).mean() > _PADDING
+    after_naturals = thirds[np.array(starts_of(dealt.cards)) >= NATURAL]
+    are_never_blank = (thirds != NO_CARD).all() and after_naturals.size and not after_naturals.any()
     if not (are_too_many or are_never_blank):
         return layout
     return replace(layout, zero_third="as due" if (starts == 0).any() else "no card")

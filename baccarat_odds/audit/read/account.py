@@ -18,7 +18,7 @@ UNREADABLE_ROWS, STATED_TALLIES = "unreadable-rows", "tallies"
 CUT_SHORT = "the last line is cut short"
 GARBLED = "unreadable"
 NO_COUP = "no coup in it"
-NOTE = "a heading or a note"
+NOTE = "other text, not read as coups"
 
 
 class NotChecked(NamedTuple):

@@ -81,6 +81,11 @@ class Layout:
         return any(role in self.columns for role in roles.CARDS)
 
     @property
+    def has_winners(self) -> bool:
+        """Whether the log gives them itself, and not only cards or totals that imply them."""
+        return self.has("winner") or self.strength in ("winners", "counts")
+
+    @property
     def winner_follows_from_the_bet(self) -> bool:
         return self.strength == "winners" and not self.has("winner") and not self.has("road")
 

@@ -107,7 +107,9 @@ def _is_a_table(rows: list[list[str]], header: int, width: int, separator: str) 
     """Whether nearly all that may tell of coups is in rows of values, and not in sentences."""
     names = rows[header - 1] if header else None
     body = [row for row in rows[header:] if any(row) and row != names]
-    is_headed = any(map(roles_named, names or ())) and not any(map(_SENTENCE.search, names or ()))
+    has_keys = separator == " " and any(name.endswith(":") for name in names or ())
+    is_a_sentence = has_keys or any(map(_SENTENCE.search, names or ()))
+    is_headed = any(map(roles_named, names or ())) and not is_a_sentence
     fewest = min(2, width) if is_headed and separator.strip() else width
     whole = [row for row in body if len(row) >= fewest and not any(row[width:])]
     if not is_headed:

@@ -12,7 +12,7 @@ import numpy as np
 
 from ....support.errors import InputError, quoted
 from .. import cells, roles
-from ..account import Account
+from ..account import NOTE, Account
 from ..blocks import Column, TextBlock, batches, joined, record_blocks
 from ..sources import lines_of
 from . import LogTable
@@ -117,7 +117,7 @@ class CoupLines(_KeyedLines):
     def _record_in(self, number: int, line: str, account: Account) -> dict[str, str]:
         """The values by role. A value runs to the next key that stands outside any brackets."""
         if not (mark := _MARKED.search(line)):
-            account.note("other text, which was passed over", number)
+            account.note(NOTE, number)
             return {}
         stray, *parts = _COUP_KEY.split(line[mark.end() :])
         if stray.strip(" \t\n:") or not parts:
