@@ -36,21 +36,17 @@ def _libraries(modules_loaded: int) -> Any:
     return ThreadpoolController()
 
 
-def on_all_cores(
-    work: Callable[[int], T], tasks: Sequence[int], take: Callable[[T], None] = lambda _: None
-) -> None:
-    """Do each task on a thread, and hand the results to `take`, in order and on this thread."""
+def on_all_cores(work: Callable[[int], T], tasks: Sequence[int]) -> Iterator[T]:
+    """Each task's result, in order. Loop over it unnamed, so that an error closes it at once."""
     # Once glibc has freed a block this large, it keeps each task's memory for the next one.
     np.empty(30_000_000, np.int8)
     if len(tasks) <= 1:
-        for task in tasks:
-            take(work(task))
+        yield from map(work, tasks)
         return
     cores = _cores()
     with one_matrix_thread(), ThreadPoolExecutor(cores) as pool:
         try:
-            for result in map(work, tasks) if cores == 1 else pool.map(work, tasks):
-                take(result)
+            yield from map(work, tasks) if cores == 1 else pool.map(work, tasks)
         finally:
             pool.shutdown(cancel_futures=True)  # after Ctrl-C, begin nothing more
 

@@ -7,7 +7,7 @@ docs/maintainers/method.md, and benchmarks/independence.py checks them against r
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -214,7 +214,7 @@ class RealShoes:
     def spent(self) -> float:
         return self._shoes_dealt * self._dealer.shoe.size / _CARDS_WANTED
 
-    def deal(self, trials: int, coups: range, take: Callable[[slice, Ints], None]) -> None:
+    def deal(self, trials: int, coups: range) -> Iterator[tuple[slice, Ints]]:
         most_coups = len(coups) if self._results.share_counted == 1 else self._dealer.shoe.size
         batch, dealer = self._dealer.batch, self._dealer_for(most_coups)
 
@@ -223,7 +223,7 @@ class RealShoes:
             shoes = dealer.deal(number, min(batch, trials - first))
             return slice(first, first + batch), self._by_shoe(shoes, number)
 
-        on_all_cores(dealt, range(0, trials, batch), lambda block: take(*block))
+        yield from on_all_cores(dealt, range(0, trials, batch))
         self._shoes_dealt += trials
 
     def _list_results(self) -> None:

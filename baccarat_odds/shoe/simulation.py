@@ -1,9 +1,10 @@
 """What the simulations share: dealt shoes, the cards unseen before each coup, and estimates."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
+from functools import reduce
 from typing import Any, TypeVar
 
 import numpy as np
@@ -69,8 +70,8 @@ class Simulation:
         shoes = min(max(self.shoes, _FEWEST_APART), _MOST_CARDS_APART // self.assumed.shoe.size)
         return replace(self, shoes=max(2, shoes), first=MAX_SHOES)
 
-    def each(self, work: Callable[[Dealt], T], take: Callable[[T], None]) -> None:
-        """Deal the shoes in batches, on all cores, and take what `work` makes of each, in order."""
+    def each(self, work: Callable[[Dealt], T]) -> Iterator[T]:
+        """What `work` makes of each batch of shoes, in order. They are dealt on all cores."""
         dealer = Dealer(self.assumed.shoe, self.assumed.rules.drawing, self.procedure, self.seed)
 
         def deal(first: int) -> tuple[T, int]:
@@ -78,18 +79,13 @@ class Simulation:
             return work(dealer.deal(self.first + first, end - first)), end
 
         with progress("Dealing shoes", self.shoes) as report:
-
-            def taken(batch: tuple[T, int]) -> None:
-                take(batch[0])
-                report(batch[1])
-
-            on_all_cores(deal, range(0, self.shoes, dealer.batch), taken)
+            for made, done in on_all_cores(deal, range(0, self.shoes, dealer.batch)):
+                yield made
+                report(done)
 
     def moments(self, work: Callable[[Dealt], Mapping[str, Floats | Ints]]) -> "Moments":
         """Of the values that `work` gives each shoe."""
-        total = Moments((), np.zeros(()))
-        self.each(lambda dealt: Moments.of(work(dealt)), total.add)
-        return total
+        return reduce(Moments.plus, self.each(lambda dealt: Moments.of(work(dealt))))
 
     def unseen(self, dealt: Dealt, level: Detail, coups: Ints | slice = slice(None)) -> Counts:
         """The counts of the cards not yet seen as each coup begins. Burned cards are unseen."""
@@ -126,7 +122,7 @@ class Simulation:
         return self.assumed.data() | {"procedure": asdict(self.procedure), **settings}
 
 
-@dataclass
+@dataclass(frozen=True)
 class Moments:
     """Sums over shoes, which are independent though their coups are not. Batches add up."""
 
@@ -139,8 +135,8 @@ class Moments:
         rows = np.array([np.ones(len(next(iter(values.values())))), *values.values()], float)
         return cls(("shoes", *values), rows @ rows.T)
 
-    def add(self, other: "Moments") -> None:
-        self.names, self.products = other.names, self.products + other.products
+    def plus(self, other: "Moments") -> "Moments":
+        return Moments(self.names, self.products + other.products)
 
     def total(self, name: str) -> float:
         return float(self.products[0, self.names.index(name)])

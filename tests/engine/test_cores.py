@@ -1,14 +1,15 @@
-"""Work that is shared with a second process."""
+"""Work that is shared among threads, or with a second process."""
 
 import os
 import sys
+import threading
 import time
 
 import psutil
 import pytest
 
 from baccarat_odds.engine import cores
-from baccarat_odds.engine.cores import in_two_processes
+from baccarat_odds.engine.cores import in_two_processes, on_all_cores
 
 
 @pytest.fixture(autouse=True)
@@ -28,6 +29,22 @@ def work(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     yield __import__("shared_work")
     del sys.modules["shared_work"]
+
+
+def test_an_error_in_the_loop_stops_the_threads_at_once():
+    begun, threads = [], threading.active_count()
+
+    def slowly(task):
+        begun.append(task)
+        time.sleep(0.005)
+
+    def interrupted():
+        for _ in on_all_cores(slowly, range(1_000)):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as kept:  # with its frames, as a notebook keeps them
+        interrupted()
+    assert kept.tb and threading.active_count() == threads and len(begun) < 1_000
 
 
 def test_another_process_does_the_second(work):

@@ -219,8 +219,8 @@ def test_refusals(plan, words):
 
 @pytest.mark.parametrize("results", [1, 3, 5_000])
 def test_independent_coups_give_each_draw_the_result_whose_share_it_falls_in(results):
-    ways, dealt = [n % 7 for n in range(1, results + 1)], []
-    trials.IndependentCoups(ways, 5).deal(1_000, range(20), lambda _, block: dealt.append(block))
+    ways = [n % 7 for n in range(1, results + 1)]
+    ((_, block),) = trials.IndependentCoups(ways, 5).deal(1_000, range(20))
     ends = [total * 2**64 // sum(ways) for total in accumulate(ways)]
     draws = np.random.PCG64(5).random_raw(20_000).tolist()
-    assert dealt[0].ravel().tolist() == [bisect_right(ends, draw) for draw in draws]
+    assert block.ravel().tolist() == [bisect_right(ends, draw) for draw in draws]

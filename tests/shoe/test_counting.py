@@ -214,7 +214,7 @@ def test_the_best_trigger_beats_those_around_it():
 def test_choices_are_made_on_other_shoes():
     run, dealt = Simulation.of(None, None, None, 2_000, 0), []
     for each in (run, run.apart()):
-        each.each(lambda batch: set(map(bytes, batch.cards)), dealt.append)
+        dealt += each.each(lambda batch: set(map(bytes, batch.cards)))
     assert len(set().union(*dealt)) == 4_000
 
 

@@ -174,7 +174,7 @@ class Batch:
             slab = slice(start, start + _SLAB)
             self._fill(ways[slab], counts[slab], largest)
 
-        on_all_cores(fill, range(0, len(counts), _SLAB))
+        list(on_all_cores(fill, range(0, len(counts), _SLAB)))
         return ways
 
     def some(self, counts: Counts) -> Ways:

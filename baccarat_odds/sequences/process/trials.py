@@ -4,7 +4,7 @@ Amounts are floats, in a unit that keeps them whole where it can, so that compar
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -46,8 +46,8 @@ class ResultSource(Protocol):
     def spent(self) -> float:
         """The share of a few seconds' work that it has done, beyond giving results."""
 
-    def deal(self, trials: int, coups: range, take: Callable[[slice, Ints], None]) -> None:
-        """`coups` are those that may still be wanted. It deals the first few."""
+    def deal(self, trials: int, coups: range) -> Iterator[tuple[slice, Ints]]:
+        """Each block's trials, and their results for the first few of the `coups` still wanted."""
 
 
 class IndependentCoups:
@@ -63,14 +63,14 @@ class IndependentCoups:
         self._by_head = np.searchsorted(self._ends, lowest, "right")
         self._by_head[self._ends >> _TAIL_BITS] = -1
 
-    def deal(self, trials: int, coups: range, take: Callable[[slice, Ints], None]) -> None:
+    def deal(self, trials: int, coups: range) -> Iterator[tuple[slice, Ints]]:
         # Blocks lengthen as trials go on, so that few coups are drawn after the last one's end.
         length = min(len(coups), coups.start + _FIRST_BLOCK, _AT_A_TIME // (trials + 10))
         draws = self._random.random_raw((length, trials))
         results = self._by_head.take((draws >> _TAIL_BITS).view(np.int64), mode="clip")
         untold = np.flatnonzero(results < 0)
         results.put(untold, np.searchsorted(self._ends, draws.take(untold), "right"))
-        take(slice(None), results)
+        yield slice(None), results
 
 
 class _StepTable:
@@ -159,13 +159,11 @@ class _Lot:
         most = self._stops.coups or MAX_COUPS_A_TRIAL
         playing = np.arange(len(self.nets))
         while len(playing):
-
-            def take(some: slice, results: Ints, playing: Ints = playing) -> None:
+            wanted = range(self.coups[playing].min(), most)
+            for some, results in source.deal(len(playing), wanted):
                 self._play(playing[some], results, most)
                 ended = earlier + len(self.nets) - len(playing)
                 report(ended + int(self.coups[playing].sum()) // most)
-
-            source.deal(len(playing), range(self.coups[playing].min(), most), take)
             playing = playing[(self.reasons[playing] < 0) & (self.coups[playing] < most)]
             if np.abs(self.nets).max() >= _HUGE / 10:
                 raise TooCostlyError("stakes that grow without bound")

@@ -87,14 +87,13 @@ class Trials:
 
     def __init__(self, scorer: Scorer, run: Simulation) -> None:
         self._scorer, self._stock = scorer, scorer.stock
-        self._batches: list[tuple[Ints, Floats]] = []
         smallest = np.min_scalar_type(self._stock.max())
 
         def kept(dealt: Dealt) -> tuple[Ints, Floats]:
             unseen, _, returns = scorer.coups(dealt)
             return unseen.astype(smallest), returns
 
-        run.apart().each(kept, self._batches.append)
+        self._batches = list(run.apart().each(kept))
 
     @one_matrix_thread()
     def with_best_triggers(self, systems: Sequence[CountingSystem]) -> dict[CountingSystem, float]:
