@@ -14,7 +14,7 @@ from ..coup.odds.returns import BetOdds, price_bet
 from ..coup.settling.payoffs import line_ways_each, settle, with_fixed_pays
 from ..display.table import Cell, Figure, Table, fraction, line_pay, money, pays, percent
 from ..model.bets.words import condition_in_words
-from ..model.cards import Card, Rank, Side, total, winner_of
+from ..model.cards import SIDES, Card, Rank, total, winner_of
 from ..model.drawing import Held
 from ..model.readings import seats_read
 from ..model.rules import own_parameters
@@ -121,21 +121,14 @@ def winning_coup(odds: BetOdds) -> Held | None:
     wins = [sum(pay.probability for pay in line.pays if pay.pays > 0) for line in odds.by_line]
     if not any(wins):
         return None
-    line, drawing = wins.index(max(wins)), odds.assumed.rules.drawing
-    hands: dict[Side, list[Card]] = {"player": [], "banker": []}
-    for hand, card in drawing.printed:
-        hands[hand].append(card)
-    while True:
-        held = Held.read(hands["player"], hands["banker"], drawing)
-        side = drawing(*held.points)
-        if side is None:
-            return held
-        for card in _cards_to_try(odds, held):
-            trial = hands | {side: [*hands[side], card]}
-            holding = Held.read(trial["player"], trial["banker"], drawing)
-            if line_ways_each(odds.bet, [odds.assumed.shoe], odds.assumed.rules, holding)[0][line]:
-                hands = trial
-                break
+    line, shoe, rules = wins.index(max(wins)), odds.assumed.shoe, odds.assumed.rules
+    player, banker = ([card for to, card in rules.drawing.printed if to == side] for side in SIDES)
+    held = Held.read(player, banker, rules.drawing)
+    while side := rules.drawing(*held.points):
+        hands = [(*getattr(held, side), card) for card in _cards_to_try(odds, held)]
+        tries = (replace(held, **{side: hand}) for hand in hands)
+        held = next(one for one in tries if line_ways_each(odds.bet, [shoe], rules, one)[0][line])
+    return held
 
 
 def _cards_to_try(odds: BetOdds, held: Held) -> Iterable[Card]:

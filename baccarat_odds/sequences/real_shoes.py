@@ -72,13 +72,11 @@ class Results:
     ) -> "Results":
         """Those that the cards alone decide. A result of None passes a coup over."""
         events = tally(readings, assumed.shoe, assumed.rules.drawing, assumed.held)
-        by_event: dict[Event, dict[int, int]] = {}
-        counted = 0
-        for event, ways in events.items():
-            by_event[event] = {}
-            if (result := result_of(event)) is not None:
-                by_event[event][result] = ways
-                counted += ways
+        by_event = {
+            event: {} if (result := result_of(event)) is None else {result: ways}
+            for event, ways in events.items()
+        }
+        counted = sum(ways for event, ways in events.items() if by_event[event])
         return cls(assumed, readings, by_event, counted / sum(events.values()))
 
     @cached_property
@@ -242,10 +240,8 @@ class RealShoes:
         """To save time, it cuts off the cards that so few coups cannot reach."""
         dealer = self._dealer
         reached = max(burned(dealer.procedure, shown) for shown in POINTS) + MOST_CARDS * coups
-        if dealer.shoe.size - reached <= dealer.procedure.cut_card:
-            return dealer
-        procedure = replace(dealer.procedure, cut_card=dealer.shoe.size - reached)
-        return replace(dealer, procedure=procedure)
+        cut_card = max(dealer.procedure.cut_card, dealer.shoe.size - reached)
+        return replace(dealer, procedure=replace(dealer.procedure, cut_card=cut_card))
 
     def _by_shoe(self, dealt: Dealt, first_shoe: int) -> Ints:
         """The results, with a column for each shoe."""

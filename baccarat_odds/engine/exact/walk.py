@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import starmap
 from typing import NamedTuple, Unpack
 
 from ...model.cards import MOST_CARDS, SIDES, Cards, Hand, Winner, total, winner_of
@@ -86,13 +85,11 @@ def coups(
         for used in range(known, MOST_CARDS + 1)
     }
 
-    def finish(player: Hand, banker: Hand, ways: int) -> Coup:
-        ways *= padding[len(player) + len(banker) - len(printed)]
-        return Coup(player, banker, ways, Fraction(ways, padding[known]))
-
     def every() -> Iterator[Coup]:
         taken = 0 if rest.replacement else 1
-        return starmap(finish, walk(game.drawing, list(rest.counts), taken, first, second))
+        for player, banker, ways in walk(game.drawing, list(rest.counts), taken, first, second):
+            padded = ways * padding[len(player) + len(banker) - len(printed)]
+            yield Coup(player, banker, padded, Fraction(padded, padding[known]))
 
     ending = ["player_total", "banker_total", "winner"]
     return CoupRows(every, ["player", "banker", *ending, "ways", "probability"])

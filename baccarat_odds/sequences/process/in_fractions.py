@@ -96,7 +96,9 @@ def _played(
     following: defaultdict[ChainPosition, int] = defaultdict(int)
     staked: Gain = 0
     for (state, net), ways in playing.items():
-        share = chain.share_staked(state, net) if chain.stops.all_in else 1
+        share: Gain = 1  # of the state's stake
+        if chain.stops.all_in and (left := (chain.stops.bankroll or 0) + net) < chain.covers[state]:
+            share = Fraction(left, chain.covers[state])
         staked += ways * (chain.stakes[state] * share)
         for move_ways, gain, next_state in moves[state]:
             following[next_state, net + gain * share] += ways * move_ways

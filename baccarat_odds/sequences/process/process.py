@@ -210,11 +210,6 @@ class Chain:
             found[reason] = range(found[reason].start if found.get(reason) else low, high)
         return found
 
-    def share_staked(self, state: int, net: Gain) -> Gain:
-        """Of the state's stake, by a bettor who goes all in."""
-        left = (self.stops.bankroll or 0) + net
-        return 1 if left >= self.covers[state] else Fraction(left, self.covers[state])
-
     def as_arrays(self) -> tuple[Array, Array, Ints]:
         """The ways, gains and next states, with a column for each state and a row for each move."""
         padded = [
