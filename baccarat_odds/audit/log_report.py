@@ -234,7 +234,5 @@ def _account(log: dict[str, Any]) -> Table:
     for some in log["skipped"]:
         what = f"{plural(some['rows'], 'row')}: {some['reason']} (first at {some['first']})"
         rows.append(["lost" if some["lost"] else "skipped", what])
-    if not log["skipped"]:
-        rows.append(["skipped", "no rows"])
     rows += [["note", note] for note in log["notes"]]
     return Table(f"How {log['source']} was read", {"part": "Part", "reading": "Reading"}, rows)

@@ -103,6 +103,9 @@ def _departure(fit: Fit, p: float) -> str:
         )
     expected = fit.chances * fit.observed.sum()
     cell = int(np.argmax((fit.observed - expected) ** 2 / (expected + 5)))
+    if (impossible := fit.observed * (fit.chances == 0)).sum() > fit.doubt:
+        cell = int(impossible.argmax())
+        return f"There are {int(impossible[cell]):,} {fit.names[cell]}, where none can come."
     return (
         f"The counts do not fit the exact odds ({in_words(p)}). Furthest off: "
         f"{int(fit.observed[cell]):,} {fit.names[cell]}, where {expected[cell]:,.1f} were expected."

@@ -379,3 +379,19 @@ def test_a_side_that_is_named_once_a_shoe_is_not_taken_for_a_coup_with_no_ties(w
     sides = random.Random(0).choices(["banker", "player"], k=500)
     words = "Shoe {}: Longest streak = 4 consecutive {} outcomes\n\nNext\n"
     assert "no_ties" not in refused(write("".join(map(words.format, range(500), sides))))
+
+
+def test_a_rare_sentence_that_only_begins_like_a_hand_gives_no_card(write):
+    def told(coup):
+        hands = (
+            f"{side}: " + "\t".join(card.rank for card in hand[:2]) for side, hand in sides(coup)
+        )
+        draws = (f"{side} draws {card.rank}" for side, hand in sides(coup) for card in hand[2:])
+        return "\n".join([*hands, *draws, "-" * 20])
+
+    def sides(coup):
+        return ("Player", coup.p), ("Banker", coup.b)
+
+    early = said_in(told) + "\n" * 6000
+    result = validate(write(early + "Tie:\t2\t\t[38, 51]\t\t[13]\n"))
+    assert (result.coups, result.illegal_coups) == (len(COUPS), 0)

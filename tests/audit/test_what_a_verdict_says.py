@@ -77,3 +77,10 @@ def test_an_example_mends_the_error_that_it_is_given_for():
     findings = validate([hands, *[hands | {"player": "2h 3c Kc", "winner": "banker"}] * 2]).findings
     (winner,) = (finding for finding in findings if finding.check == "winner")
     assert winner.message.endswith("Right: Player 2 3 = 5, Banker K 7 = 7, Banker wins.")
+
+
+def test_what_cannot_come_from_the_shoe_is_named():
+    log = pd.DataFrame(deal(900, decks=1))[["player_cards", "banker_cards"]]
+    log.loc[::100] = ["9h 9h", "9h 9h"]
+    found = {finding.check: finding.message for finding in validate(log, decks=1).findings}
+    assert found["neighbouring cards"].startswith("There are 18 neighbours that are alike")

@@ -129,6 +129,7 @@ def _find_kind(draft: Draft) -> None:
     is_of_a_hundred = len(counts) == 1 and sum(counts[0]) == 100 != (draft.options.coups or 100)
     if rows and (not counts or is_of_a_hundred or draft.profiles[heading].words.has("share")):
         draft.change(tallies="shares")
+        draft.notes.append("The counts are worked out from shares, and are as rough as those.")
         return
     if len(counts) > 2 and counts[-1] == [sum(column) for column in zip(*counts[:-1])]:
         return  # rows, and their sums

@@ -11,7 +11,7 @@ from ....support.errors import InputError, choose, quoted
 from .. import cells
 from ..account import NOTE, Account
 from ..names import read_name
-from .sentences import Printed, Sentence, SentenceSlot, plain
+from .sentences import Printed, Sentence, plain
 
 Purpose = Literal["_", "cards", "total", "winner", "tally", "column", "side column"]
 # The columns that the script fills.
@@ -106,20 +106,20 @@ class Script:
         return {start for start, name in named.items() if "{side}" in start and name.number is None}
 
     def borrowed(self, sentence: Sentence) -> Uses:
-        """For a rare sentence: each slot's use in a known one that begins in the same way."""
-
-        def use(place: int, start: str, slot: SentenceSlot) -> Use:
+        """For a rare sentence: the uses of a known one with all of whose slots it begins."""
+        known: Uses = ()
+        start = ""
+        for count, slot in enumerate(sentence.slots, 1):
+            start += f"{slot.before}{{{slot.kind}}}"
             ending = slot.after[:5] if slot.kind == "side" else ""
             for template, uses in self.uses.items():
-                if template.startswith(start + ending) and place < len(uses):
-                    return uses[place]
-            return Use("column", column_for(sentence, place)) if slot.kind == "n" else Use()
-
-        uses, start = [], ""
-        for place, slot in enumerate(sentence.slots):
-            start += f"{slot.before}{{{slot.kind}}}"
-            uses.append(use(place, start, slot))
-        return tuple(uses)
+                of_slots = tuple(use for use in uses if not use.value)
+                if template.startswith(start + ending) and len(of_slots) == count:
+                    known = of_slots
+        return known + tuple(
+            Use("column", column_for(sentence, place)) if slot.kind == "n" else Use()
+            for place, slot in enumerate(sentence.slots[len(known) :], len(known))
+        )
 
 
 @dataclass(slots=True)

@@ -55,7 +55,7 @@ class _Tree(LogTable):
         raise NotImplementedError
 
     def description(self) -> str:
-        kind = self.in_words if self.source.data is None else "Python data"
+        kind = self.in_words if self.source.data is None else "data, as given"
         return f"{kind}, records at {self.part}" if self.part else kind
 
     def _at_each_path(self) -> Iterator[Self]:

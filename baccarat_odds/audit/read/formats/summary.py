@@ -55,7 +55,7 @@ class _Set(NamedTuple):
 
 class Summary(LogTable):
     format = "summary"
-    in_words = "a summary"
+    in_words = "a summary, of which only the tallies were read"
     has_roles_for_names, has_rows_at_once = True, False
 
     def found(self) -> Iterator[Self]:
