@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..support.errors import InputError, argument, listed, plural, quoted
 from ..support.titles import Titled, title_of
 from .sheets import CSV_PARTS
-from .table import Cell, Figure, Kind, Label, Maths, Table, plain_text
+from .table import Cell, Figure, Label, Maths, Table, plain_text
 from .view import View
 
 _MOST_LISTED = 12  # rows, in a message
@@ -139,10 +139,6 @@ class KeyedFigure(NamedTuple):
     row_name: str  # as it is printed
     table: Table
     place: int  # of its row
-
-    @property
-    def kind(self) -> Kind:
-        return self.cell.kind if isinstance(self.cell, Figure) else "exact"
 
     def alone(self) -> Table:
         """A table of this figure and its row's name."""

@@ -16,8 +16,6 @@ from ..support.errors import printable
 from ..support.numbers import exact_text, pay_text, plain, rounded, with_separators
 from ..support.titles import Titled, title_of
 
-Kind = Literal["exact", "bounded", "simulated", "assumed"]
-
 _MOST_PLACES = 30  # of a bounded figure
 _TINY = 1e-18  # below which "<0.000001" says enough
 _IN_WORDS = {"inf": "infinite", "true": "yes", "false": "no"} | {w: w.title() for w in WINNERS}
@@ -54,14 +52,6 @@ class Figure:
     trimmed: bool = False  # of idle zeros, unless a number of digits is asked for
     assumed: bool = False  # whether it rests on an assumed parameter
     withheld: str = ""  # why it has no value
-
-    @property
-    def kind(self) -> Kind:
-        if self.assumed:
-            return "assumed"
-        if isinstance(self.value, Bounded):
-            return "bounded"
-        return "simulated" if isinstance(self.value, Estimate | float) else "exact"
 
     def decimal(self, digits: int | None = None) -> str:
         """Correctly rounded, without a unit; empty if undefined."""

@@ -42,7 +42,7 @@ def test_a_figure_is_marked_just_if_other_values_would_move_it(game, question):
     moved = [one.value != other.value for one, other in zip(usual, changed, strict=True)]
     for figure, is_moved in zip(usual, moved):
         if "up to" not in (figure.text or ""):  # a range, with the mean behind it
-            assert (figure.kind == "assumed") == is_moved == figure.shown().startswith("≈"), figure
+            assert figure.assumed == is_moved == figure.shown().startswith("≈"), figure
     assert not any(figure.assumed for figure in changed)
 
 

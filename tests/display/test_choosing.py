@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 import subprocess
+from fractions import Fraction
 
 import openpyxl
 import pytest
@@ -12,6 +13,8 @@ import baccarat_odds as bo
 from baccarat_odds import InputError, odds
 from baccarat_odds.display.choosing import keyed_figures
 from baccarat_odds.display.result import Audience
+from baccarat_odds.display.table import Estimate
+from baccarat_odds.support.bounds import Bounded
 
 PAGES = ["text", "markdown", "html", "latex"]
 
@@ -99,13 +102,14 @@ def test_one_figure(cli, words, figure):
 
 
 def test_every_figure_has_keys_and_a_kind():
-    def kinds(result):
+    def kind(result, row, column):
         figures = keyed_figures(result._tables(Audience.PAGE)[0])
-        return {(figure.row_key, figure.column_key): figure.kind for figure in figures}
+        cells = {(figure.row_key, figure.column_key): figure.cell for figure in figures}
+        return type(cells[row, column].value)
 
-    assert kinds(odds())["tie", "house_edge"] == "exact"
-    assert kinds(bo.session("tie", coups=2000, reshuffle=True))["ahead", "value"] == "bounded"
-    assert kinds(bo.session("tie", coups=5, simulate=100))["ahead", "value"] == "simulated"
+    assert kind(odds(), "tie", "house_edge") is Fraction
+    assert kind(bo.session("tie", coups=2000, reshuffle=True), "ahead", "value") is Bounded
+    assert kind(bo.session("tie", coups=5, simulate=100), "ahead", "value") is Estimate
 
 
 def test_one_figure_for_programs(cli):
