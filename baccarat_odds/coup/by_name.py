@@ -12,13 +12,10 @@ T = TypeVar("T")
 _MOST_NAMED = 4  # in a repr
 
 
-class ByName(Result, Mapping[str, T]):
+class ByName(Mapping[str, T], Result):
     """A result with an entry for each bet."""
 
     _entries: Mapping[str, T]
-
-    def __eq__(self, other: object) -> bool:
-        return Mapping.__eq__(self, other)
 
     def __hash__(self) -> int:
         return hash(frozenset(self))

@@ -78,10 +78,8 @@ class Catalogue(ByName[Bet]):
                 else:
                     rows.append([None, line.label, pay, None, None])
         unpriced = [name for name, edge in self._edges.items() if edge is None]
-        columns, notes = (
-            dict(_COLUMNS),
-            [_NOTE, *self._assumed.fee_notes, *left_out_notes(unpriced)],
-        )
+        columns = dict(_COLUMNS)
+        notes = [_NOTE, *self._assumed.fee_notes, *left_out_notes(unpriced)]
         if audience.is_people:
             del columns["when"]
             notes += [f"[{number}] {source}" for number, source in enumerate(sources, 1)]

@@ -87,19 +87,15 @@ class Luck:
 
     def assumed_falls(self, exposure: Exposure) -> list[Fall]:
         """Those whose chances rest on assumed weights."""
-        cards, assumed, falls = (
-            self._game.bonus_cards,
-            self._game.assumed_names,
-            self.falls(exposure),
-        )
+        cards, assumed = self._game.bonus_cards, self._game.assumed_names
+        falls = self.falls(exposure)
         if any(name in assumed for name in exposure.draws):
             return list(falls)
         if cards and exposure.cards and cards.count.name in assumed:
             return list(falls)
         if cards and cards.multiplier.name in assumed:
-            raised = {
-                bonuses for bonuses, hit in self._hits(exposure.cards, exposure.bonuses) if hit
-            }
+            hits = self._hits(exposure.cards, exposure.bonuses)
+            raised = {bonuses for bonuses, hit in hits if hit}
             return [fall for fall in falls if fall.bonuses in raised]
         return []
 

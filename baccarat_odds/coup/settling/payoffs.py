@@ -111,9 +111,8 @@ class Situations:
         read, twins = values[: len(self.from_cards)], values[len(self.from_cards) :]
         used = self._used_by(lines)
         draws = tuple(draw.name for draw in self._game.random if Named(draw.name) in used)
-        cards = (
-            repeats(self.bonuses_paying(lines), dict(zip(self.twins.seats, twins))) if twins else ()
-        )
+        first_twins = dict(zip(self.twins.seats, twins))
+        cards = repeats(self.bonuses_paying(lines), first_twins) if twins else ()
         return Situation(lines, read, Exposure(cards, len(self.bonuses), draws))
 
 
@@ -149,10 +148,8 @@ class Payer:
             # Each pay is worked out once for all the falls that look alike to it.
             own = tuple(compress(fall.bonuses, self._uses_bonus[bet][line]))
             if (key := (bet, line, read, own, fall.drawn)) not in self._pays:
-                amount, known = (
-                    self.situations.amounts[bet][line],
-                    self.situations.known(read, fall),
-                )
+                amount = self.situations.amounts[bet][line]
+                known = self.situations.known(read, fall)
                 with about(f"In line {line + 1} of {self._bets[bet].name!r}:"):
                     self._pays[key] = checked_pay(value_of(amount, known))
             pays.append(self._pays[key])

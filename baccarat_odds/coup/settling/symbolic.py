@@ -53,9 +53,8 @@ def summed(ring: Any, ratios: Iterable[Ratio]) -> Ratio:
     for top, bottom in ratios:
         tops[bottom] += top
     common = reduce(lambda one, other: one.lcm(other), map(ring, tops), ring.one)
-    return sum(
-        (top * common.exquo(ring(bottom)) for bottom, top in tops.items()), ring.zero
-    ), common
+    over_common = (top * common.exquo(ring(bottom)) for bottom, top in tops.items())
+    return sum(over_common, ring.zero), common
 
 
 def as_number(quantity: Quantity) -> Fraction | None:
