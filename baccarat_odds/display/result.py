@@ -140,10 +140,8 @@ class Result(ABC):
         return self._document_of(self._data())
 
     def _document_of(self, data: dict[str, Any]) -> dict[str, Any]:
-        document: dict[str, Any] = {"schema": SCHEMA}
-        for key, value in data.items():
-            document[key] = json_ready(value, integers=key in self._integer_keys)
-        return document
+        ready = {key: json_ready(data[key], integers=key in self._integer_keys) for key in data}
+        return {"schema": SCHEMA, **ready}
 
     @property
     def frame(self) -> "pandas.DataFrame":

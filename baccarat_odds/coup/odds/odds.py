@@ -135,18 +135,16 @@ class Knowledge:
 
     def tables(self, assumptions: str, audience: Audience) -> list[Table]:
         """The edges by group, and then what knowing the group is worth."""
-        breakdown, names = self._breakdown(assumptions), list(self.results)
+        breakdown = self._breakdown(assumptions)
         edges = {
             name: [percent(edge).marked(is_guessed) for _, edge, is_guessed in own.values()]
             for name, own in self.results.items()
         }
         known = listed(map(expression_in_words, self.by))
-        if breakdown.as_grid(audience) and len(names) <= _MOST_GRIDS:
-            tables = [
-                breakdown.grid(titled("House edge of {}", name), edges[name]) for name in names
-            ]
+        if breakdown.as_grid(audience) and len(edges) <= _MOST_GRIDS:
+            tables = [breakdown.grid(titled("House edge of {}", bet), edges[bet]) for bet in edges]
         else:
-            columns = {f"{name}_edge": titled("{} edge", name) for name in names}
+            columns = {f"{name}_edge": titled("{} edge", name) for name in edges}
             columns = {"share": "Share"} | columns | {"best_bet": "Best bet"}
             cells: list[list[Cell]] = [
                 [probability(row.share), *own, row.best_bet]
@@ -188,14 +186,13 @@ class Odds(ByName[BetOdds]):
         self, bets: Iterable[BetOdds], left_out: Sequence[str], knowledge: Knowledge | None
     ) -> None:
         self._entries = {odds.name: odds for odds in bets}
-        self._first = next(iter(self._entries.values()))
         self.left_out = tuple(left_out)
         self._knowledge = knowledge
 
     @property
     def sequences(self) -> int:
         """The ordered ways to fill the coup's empty places, of six, that meet what is given."""
-        return self._first.sequences
+        return next(iter(self.values())).sequences
 
     @property
     def rows(self) -> tuple[OddsRow, ...]:
@@ -231,18 +228,16 @@ class Odds(ByName[BetOdds]):
 
     def _tables(self, audience: Audience) -> Sequence[Table]:
         bets = list(self.values())
-        if self._knowledge:
-            tables = self._knowledge.tables(self._assumptions, audience)
-            overall = replace(self._summary(), title="House edge, in all")
-            return (
-                tables[:1] if audience == Audience.CSV else [*tables, overall, *chip_tables(bets)]
-            )
+        by_group = self._knowledge.tables(self._assumptions, audience) if self._knowledge else []
         if audience == Audience.CSV:
-            return [flat_table(bets)]
+            return by_group[:1] or [flat_table(bets)]
+        summary = self._summary()
+        if by_group:
+            return [*by_group, replace(summary, title="House edge, in all"), *chip_tables(bets)]
         returns = [replace(return_table(bet), is_detail=len(bets) > 1) for bet in bets]
         if audience.is_people:  # so that they are stated once
             returns = [replace(table, assumptions=self._assumptions) for table in returns]
-        return [self._summary(), *chip_tables(bets), *returns]
+        return [summary, *chip_tables(bets), *returns]
 
     def _data(self) -> dict[str, Any]:
         data = odds_data(list(self.values())) | {"left_out": self.left_out}

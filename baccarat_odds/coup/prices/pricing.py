@@ -75,10 +75,9 @@ class ParameterPrice(Result):
         }
 
 
-def _price_parameter(bet: Bet, assumed: Assumptions, name: str, edge: Number) -> ParameterPrice:
+def _price_parameter(bet: Bet, assumed: Assumptions, name: str, wanted: Fraction) -> ParameterPrice:
     from .solving import solutions  # which loads sympy
 
-    parameters, wanted = assumed.rules.parameters, wanted_edge(edge)
     check_has_parameter(assumed.rules.in_force, name)
     found, asked = solutions(bet, assumed, name, wanted), percent(wanted).shown()
     now = found.edge_now
@@ -102,7 +101,7 @@ def _price_parameter(bet: Bet, assumed: Assumptions, name: str, edge: Number) ->
         proviso = ", with no weight below 0" if assumed.rules.in_force.draws else ""
         raise InputError(
             f"No {name} gives {bet.name!r} an edge of {asked}{proviso}. At "
-            f"{plain(parameters[name])} it is {percent(now).shown()}. "
+            f"{plain(assumed.rules.parameters[name])} it is {percent(now).shown()}. "
             f"Ask for another {argument('edge')}."
         )
     if len(found.values) > 1:
@@ -242,7 +241,7 @@ def price(
     if len(named := [argument(key) for key, way in ways_to_price.items() if way is not None]) > 1:
         raise InputError(f"Give {named[0]} or {named[1]}, not both.")
     if solve_for is not None:
-        return _price_parameter(bet, assumed, solve_for, edge)
+        return _price_parameter(bet, assumed, solve_for, wanted)
     lines = winning_lines(bet) if all_lines else [line_index(bet, line)]
     if varies(bet) and (all_lines or not isinstance(bet.lines[lines[0]].pays, Fraction)):
         raise InputError(
