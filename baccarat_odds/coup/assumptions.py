@@ -172,9 +172,3 @@ def bets_may_lead(function: ShoeFirst[P, R]) -> EitherOrder[P, R]:
 def ratio(top: Fraction | int, bottom: Fraction | int) -> Fraction | None:
     """None where it is undefined."""
     return Fraction(top, bottom) if bottom else None
-
-
-def accuracy(exact: bool) -> str:
-    if exact:
-        return "The figures are exact, and rounded for display."
-    return "Worked out in floats with a proven error bound: only guaranteed digits are shown."

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from ..coup.assumptions import INDEPENDENT, Assumptions, accuracy
+from ..coup.assumptions import INDEPENDENT, Assumptions
 from ..display.table import Estimate, Figure, Hint
 from ..model.procedure import Procedure
 from ..support.errors import InputError, argument
@@ -17,6 +17,7 @@ from .process.trials import IndependentCoups, ResultSource, simulate
 from .real_shoes import RealShoes, Results
 
 MOST_MOVED = 0.003  # the largest error that benchmarks/independence.py finds, rounded up
+_IN_FLOATS = "Worked out in floats with a proven error bound: only guaranteed digits are shown."
 REAL_SHOES = (
     "The figures are for independent coups. Real shoes move no chance by more than about "
     f"{MOST_MOVED}."
@@ -60,8 +61,10 @@ class Dealing:
                 "± is one standard error. What no session showed may still have a chance of up to "
                 f"about 3 in {self.sessions:,}."
             )
+        elif method == "exact":
+            note = "The figures are exact, and rounded for display."
         else:
-            note = accuracy(method == "exact")
+            note = _IN_FLOATS
         if self.is_reshuffled:
             return [note]
         if self.procedure:

@@ -14,11 +14,11 @@ from ...engine.exact.evaluation import evaluate
 from ...engine.exact.tally import tally
 from ...model.bets.bet import Bet, line_pays
 from ...model.bets.catalogue import MAIN_BETS, OTHER_NAMES, side_bets
-from ...model.bets.language import quantity
+from ...model.bets.vocabulary import total
 from ...model.cards import BASE, TEN_RANKS, WINNERS, Rank
 from ...model.drawing import Drawing
 from ...model.rules import Rules, game_bets, in_game, main_bets
-from ...model.seats import TEN
+from ...model.seats import BANKER, PLAYER, TEN
 from ...model.shoe import Shoe
 from ...support.errors import argument
 from . import cells, roles, spellings
@@ -149,7 +149,7 @@ def _by_cards(bet: Bet, evidence: Evidence, suits_named: bool) -> Ints:
 @lru_cache(maxsize=16)
 def _without_cards(bet: Bet, drawing: Drawing) -> tuple[Ints, Ints]:
     """The line that each pair of totals makes sure of, and each winner."""
-    readings = [bet.reading, quantity("player.total"), quantity("banker.total")]
+    readings = [bet.reading, total(PLAYER).reading, total(BANKER).reading]
     possible = np.zeros((BASE, BASE, len(bet.lines) + 1), bool)
     for line, player, banker in tally(readings, Shoe.infinite(), drawing):
         possible[player, banker, line] = True

@@ -56,12 +56,6 @@ def condition(text: str) -> Reading:
     return Translator(text).whole("condition").reading
 
 
-@lru_cache(maxsize=64)
-def quantity(text: str) -> Reading:
-    """A reading of a number, such as "player.total"."""
-    return Translator(text).whole("number").reading
-
-
 def expression(text: str) -> Value:
     """A value of any sort, to group coups by. Only here may "winner" stand alone."""
     return words.winner() if text.strip() == "winner" else Translator(text).whole()
