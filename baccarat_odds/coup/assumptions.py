@@ -1,10 +1,10 @@
 """What a result assumes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import wraps
-from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast, overload
 
 from ..model.bets.bet import Bet, is_assumed, name_key, pays_in_words, varies
 from ..model.bets.catalogue import MAIN_BETS, Bets, has_another_games_pays, is_as_published
@@ -139,12 +139,6 @@ def borrowed_pays(bets: Iterable[Bet], rules: Rules) -> Iterator[str]:
         yield f"another game's pays for {listed(names)}, which this game does not offer"
 
 
-class ShoeFirst(Protocol[P, R]):
-    def __call__(
-        self, shoe: Shoe | None = ..., bets: Bets = ..., *args: P.args, **kwargs: P.kwargs
-    ) -> R: ...
-
-
 class EitherOrder(Protocol[P, R]):
     @overload
     def __call__(
@@ -156,7 +150,7 @@ class EitherOrder(Protocol[P, R]):
     ) -> R: ...
 
 
-def bets_may_lead(function: ShoeFirst[P, R]) -> EitherOrder[P, R]:
+def bets_may_lead(function: Callable[Concatenate[Shoe | None, Bets, P], R]) -> EitherOrder[P, R]:
     """Let a function of (shoe, bets, rules) be called as (bets, shoe, rules) too."""
 
     @wraps(function)
