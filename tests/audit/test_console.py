@@ -395,3 +395,10 @@ def test_a_rare_sentence_that_only_begins_like_a_hand_gives_no_card(write):
     early = said_in(told) + "\n" * 6000
     result = validate(write(early + "Tie:\t2\t\t[38, 51]\t\t[13]\n"))
     assert (result.coups, result.illegal_coups) == (len(COUPS), 0)
+
+
+def test_a_stray_sentence_that_spoils_one_coup_blames_nobody(write):
+    text = plain_game(totals=False).text()
+    stray = re.sub(r"(Banker: (9\w K\w|K\w 9\w)\n)", r"\1Banker holds back 10h\n", text, count=1)
+    result = consoles.judged(stray)
+    assert stray != text and (isinstance(result, InputError) or not result.findings), result

@@ -15,7 +15,7 @@ from ...support.errors import InputError
 from ..read import roles, spellings
 from ..read.evidence import SUITS, Evidence, illegal, wrong_draws
 from ..read.layout import CardOrder, Layout
-from .draft import Draft, Profile, agrees, steadiness
+from .draft import FEW_SLIPS, Draft, Profile, agrees, steadiness
 
 _MOST_SINGLES = 10  # columns, among which six are sought
 _MOST_SIXES = 70
@@ -64,7 +64,7 @@ def find_cards(draft: Draft) -> None:
         given or (is_declared and _have_thirds(draft.evidence(layouts[0])))
     ):
         _adopt(draft, layouts[0])
-    elif proved := _proved(draft, layouts):
+    elif (proved := _proved(draft, layouts)) and not _may_be_chatter(draft, proved):
         _adopt(draft, proved)
     elif named:
         _give_up(draft, named, _AMBIGUOUS if given else _UNPROVED)
@@ -98,6 +98,13 @@ def _have_thirds(coups: Evidence) -> bool:
     return bool((coups.codes[list(THIRDS)] >= 0).any() or coups.overlong.any())
 
 
+def _may_be_chatter(draft: Draft, layout: Layout) -> bool:
+    """In a long game, a stray sentence may be taken for a card, and spoil a coup or two."""
+    coups = draft.evidence(layout)
+    few = min(_FEWEST_TO_ACCUSE, FEW_SLIPS * len(coups) + 1)
+    return draft.is_learnt and 0 < _misdealt(draft, coups) < few
+
+
 def _proved(draft: Draft, layouts: list[Layout]) -> Layout | None:
     """The one reading under which every coup is legal, or else has the totals or winner logged."""
     first_rows = draft.rows.take(slice(_FIRST_ROWS))
@@ -121,8 +128,12 @@ def _are_whole(draft: Draft, coups: Evidence) -> bool:
 
 
 def _is_legal(draft: Draft, coups: Evidence) -> bool:
+    return _are_whole(draft, coups) and not _misdealt(draft, coups)
+
+
+def _misdealt(draft: Draft, coups: Evidence) -> int:
     cards = Evidence.of(coups.lines, codes=coups.codes, overlong=coups.overlong)
-    return _are_whole(draft, coups) and not illegal(cards, draft.book.rules.drawing).any()
+    return int(illegal(cards, draft.book.rules.drawing).sum())
 
 
 def _is_witnessed(draft: Draft, coups: Evidence) -> bool:
