@@ -188,6 +188,8 @@ class Validation(Verdict):
 
     @property
     def _advice(self) -> str:
+        if self.verdict == "inconclusive" and not self.unread:
+            return f"Log {max(1, self._settings['min_coups']):,} coups or more."
         if self.verdict == "inconclusive":
             return advice() if self._is_partly_read else ""
         is_by_counts = not self._basis["cards"] and any(f.check == "winners" for f in self.findings)

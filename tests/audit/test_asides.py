@@ -106,6 +106,7 @@ CLOSINGS = [
     lambda b, p: f"The banker won a total of {b} games\nThe player won a total of {p} games\n",
     lambda b, p: f"Pushes: 3\nPlayer/Banker/Tie: {p}/{b}/{T}\n",
     lambda b, p: f"Banker wins: {b}\n",
+    lambda b, p: f"Player win = {p} : {P / 300:.2%}\nBanker win = {b} : {B / 300:.2%}\n",
 ]
 
 

@@ -8,7 +8,7 @@ import consoles
 import naive
 import pytest
 from conftest import CASES, LOGS
-from log_layouts import COUPS, number
+from log_layouts import COUPS, B, number
 
 from baccarat_odds import InputError, validate
 from baccarat_odds.audit.log_report import COUP_LINE
@@ -402,3 +402,22 @@ def test_a_stray_sentence_that_spoils_one_coup_blames_nobody(write):
     stray = re.sub(r"(Banker: (9\w K\w|K\w 9\w)\n)", r"\1Banker holds back 10h\n", text, count=1)
     result = consoles.judged(stray)
     assert stray != text and (isinstance(result, InputError) or not result.findings), result
+
+
+def test_a_known_word_is_never_given_to_the_other_side():
+    def told(coup):  # Player draws by Banker's table, so that the sides seem swapped
+        dealer, player = coup.hands().split(",")
+        hands = f"Player ({coup.bt}): {player}\nDealer ({coup.pt}): {dealer}"
+        return f"Round {coup.n}\n{hands}\nPlayer and Banker stand"
+
+    result = consoles.judged(said_in(told))
+    assert isinstance(result, InputError) or (result.counts["player"] == B and not result)
+
+
+def test_totals_that_are_told_twice_are_not_two_coups(write):
+    def told(coup):
+        again = f"Banker has: {coup.bt}\nPlayer has: {coup.pt}\n" * (1 + len(coup.p) % 2)
+        return f"{again}{coup.w} wins."
+
+    result = consoles.judged(said_in(told))
+    assert isinstance(result, InputError) or (result.coups, result.findings) == (len(COUPS), ())

@@ -207,3 +207,15 @@ def test_cards_of_two_numbers_each_are_not_taken_for_two_cards(most):
     result = validate(io.StringIO(coup_lines(listing(lambda k: str((next(numbers), k.points))))))
     assert (result.verdict, result.counts, result.illegal_coups) == ("inconclusive", COUNTS, 0)
     assert "Write each card as one word" in result.unread[0].message
+
+
+def test_a_digit_in_a_drawn_suit_is_no_further_card():
+    suits = {"c": "-3", "d": "<>", "h": "<3", "s": "->"}
+    result = validate(io.StringIO(coup_lines(listing(lambda k: f"'{k.rank} of {suits[k.suit]}'"))))
+    assert (result.verdict, result.illegal_coups) == ("inconclusive", 0)
+
+
+def test_a_hand_of_many_cards_has_the_total_of_them_all():
+    long_hand = "@coup player=[1, 1, 1, 1, 1, 1, 3] banker=[8, 10]\n"
+    result = validate(io.StringIO("@coup player=[9, 10] banker=[8, 10]\n" + long_hand))
+    assert (result.counts["player"], result.illegal_coups) == (2, 1)

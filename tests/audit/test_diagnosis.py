@@ -309,3 +309,9 @@ def test_a_table_that_is_wrong_in_many_rows_is_priced_only_once_all_of_it_was_se
     short, long = (validate(deal(coups, rules=rules)) for coups in (400, 6000))
     assert short.learned_rules["unseen_cells"] and not short.edges_as_dealt
     assert long.edges_as_dealt["banker"] == odds(rules=rules)["banker"].house_edge
+
+
+def test_a_banker_who_goes_by_his_total_alone_is_not_said_to_read_a_card():
+    table = {total: range(10) if total <= 2 else [] for total in range(8)}
+    result = validate(deal(2000, rules=Rules(banker_draws=table | {"player_stood": range(3)})))
+    assert replay_causes(result) == ["banker-column", "banker-ignores-third-card"]

@@ -154,7 +154,7 @@ def _told(ledger: Ledger, case: Case, history: History) -> tuple[str, str, str]:
     name = book.names[number].title() if number < len(WINNERS) else book.names[number]
     label = line_labels(bet)[line] if bet else ""
     ((pay, times),) = history.pays.most_common(1)
-    if due == 0 and pay == -1 and number < TIE and label == "Tie":
+    if due == 0 and set(history.pays) == {-1} and number < TIE and label == "Tie":
         return "tie-loses-stake", f"A tie took the {name} stake", "a tie returns it"
     rule = f"it pays {pay_text(due)}" if due > 0 else "it is a push" if due == 0 else "it loses"
     if number == BANKER_WINS and 0 < due < 1 and set(history.pays) == {1} and book.rules.commission:
@@ -170,7 +170,8 @@ def _told(ledger: Ledger, case: Case, history: History) -> tuple[str, str, str]:
         pays = " or ".join(_was_paid(pay) for pay, _ in history.pays.most_common())
         return "wrong-pay", f"{what} {pays}", rule
     if times * 2 > history.pays.total():
-        return "wrong-pay", f"{what} {_was_paid(pay)}", rule
+        mostly = "mostly " if len(history.pays) > 1 else ""
+        return "wrong-pay", f"{what} {mostly}{_was_paid(pay)}", rule
     return "wrong-payout", f"{what} was paid wrongly", rule
 
 

@@ -164,13 +164,15 @@ def _by_third_card() -> Iterator[Fault]:
         for points in POINTS:
             change = banker_cells(product(totals, [points]), product(TOTALS, [points]))
             yield Fault("banker-column", f"Banker {play} against a card worth {points}", change)
-        change = banker_cells(product(totals, [STOOD]), product(TOTALS, [STOOD]))
-        yield Fault("banker-column", f"Banker {play} when Player stood", change)
     for stands_on in TOTALS:
         change = banker_cells(product(range(stands_on), POINTS), product(TOTALS, POINTS))
         name = "banker-copies-player" if stands_on == 6 else "banker-ignores-third-card"
         play = f"draws on {spans(range(stands_on))}" if stands_on else "stands"
         yield Fault(name, f"Banker {play}, whatever Player drew", change, rule=_THIRD_CARD)
+        if stands_on < 4:  # from there on it is a known fault, or one cell
+            change = banker_cells(product(range(stands_on), [STOOD]), product(TOTALS, [STOOD]))
+            what = f"Banker {play.replace('draws', 'draws only')} when Player stood"
+            yield Fault("banker-column", what, change, rule="he draws on 0-5")
 
 
 def _card_values() -> Iterator[Fault]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...engine.arrays import Ints, points_of, winners_of
 from ...model.cards import BASE, NATURAL, SIDES, WINNERS
-from ...model.seats import BANKER, PLAYER
+from ...model.seats import BANKER, PLAYER, TIE
 from ...support.errors import InputError, argument, listed, quoted
 from ..read import cells, roles
 from ..read.account import Account
@@ -120,7 +120,10 @@ def _totals_alone(draft: Draft) -> None:
         implied = implied_by(two)
         if draft.is_learnt and not logged:
             return bool((implied >= 0).all()) and _fit_the_odds(draft, implied)
-        return any(agrees(winners, implied) for winners in logged)
+        # In sentences, totals that decide a coup and have no winner may be of one told twice.
+        is_decided = (implied >= 0) & (implied != TIE) & draft.is_learnt
+        whole = (w for w in logged if (is_decided & (w < 0)).sum() <= _OFTEN * is_decided.sum())
+        return any(agrees(winners, implied) for winners in whole)
 
     are_declared = pairs and not draft.is_learnt and (given or not are_starts(pairs[0]))
     found = pairs if are_declared else [two for two in pairs + guesses if is_proved(two)]

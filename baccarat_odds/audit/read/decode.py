@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from ...engine.arrays import Array, Flags, Ints, draws_due, points_of
-from ...model.cards import BASE, FEWEST_CARDS, MOST_CARDS, SIDES
+from ...model.cards import BASE, CODED, FEWEST_CARDS, MOST_CARDS, SIDES
 from ...model.seats import BANKER, BANKER_WINS, NO_CARD, PLAYER, PLAYER_WINS, STARTS, THIRDS, TIE
 from . import cells, roles, spellings
 from .account import GARBLED, NO_COUP, NOTE, Account
@@ -289,6 +289,8 @@ def _hand(text: str, labels: cells.LabelMeanings, digits: bool) -> bytes:
     codes, shown = spellings.cards(text, labels, digits), spellings.shown_total(text)
     if codes is None:
         return _NO_HAND
+    if len(codes) > MOST_CARDS and shown == BLANK:  # so that six would not give its total
+        shown = sum(CODED[code].points for code in codes) % BASE
     six = bytes(codes[:MOST_CARDS]).ljust(MOST_CARDS, b"\xff")
     return six + bytes([min(len(codes), 99), shown % 256])
 

@@ -31,7 +31,7 @@ _NUMBER_FIRST = re.compile(rf"({_NUMBER}) ((?:{_SIDE})s?)")
 _SAME_TALLY = 4  # lines, within which the counts of one tally follow each other
 _KEPT = 1_000  # tallies at the start of a log, and as many at its end
 _LEAST_COUNT = 10  # alone; a smaller number after "Banker wins" may be a total or a pay
-_SCORE = re.compile(r"[a-z]| ?(to|over|vs|[:-]) ?$")  # as in "7 to 5"
+_VERSUS = re.compile(r" ?(to|over|vs|[:-]) ?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +126,7 @@ class Remarks:
 
     def add(self, line: int, text: str) -> None:
         wins = (figure for figure in figures_in([(line, text[:300])]) if figure.says_wins)
-        figures = [f for f in wins if not f.of_a_special_win and not _SCORE.match(f.after)]
+        figures = [f for f in wins if not f.of_a_special_win and not _is_a_score(f)]
         if any(figure.side in self._open.counts and _is_a_count(figure) for figure in figures):
             self._line = 0  # the whole line is of a new tally
         for figure in figures:
@@ -147,6 +147,12 @@ class Remarks:
         elif share:
             digit = (0.01 if share.is_percent else 1) / 10**share.places
             self._open.shares[figure.side] = float(share.value), digit
+
+
+def _is_a_score(figure: Figure) -> bool:
+    """As in "7 to 5"; or it is part of a word, as in "3rd"."""
+    is_a_digit = len(figure.text) == 1
+    return bool(re.match("[a-z]", figure.after) or (is_a_digit and _VERSUS.fullmatch(figure.after)))
 
 
 def _is_a_count(figure: Figure) -> bool:

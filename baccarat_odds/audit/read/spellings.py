@@ -37,6 +37,7 @@ _FILLER = re.compile(
     r"\b(np\.u?int\d+|(rank|suit)[._]?|of|de|di|and|card|struct|none|null|nan?|x)(\b|(?<=[._]))"
     r"|(?<![\w♠-♧])-1\b|(?<=\d)\.0+\b|(?<=[cdhs])\.(?=\w)|#(?=<)"
 )
+_QUOTED = re.compile(r"""(?<=[\[ ,])['"]([^'"]+)['"](?=[,\]])""")
 _AN_ACE = re.compile(r"\bas(?= d[ei] )")  # and not the ace of spades
 _SIGN = re.compile(r"[^\w\x00-\x7f♠-♧\ufffd]")
 _SHOWN_TOTAL = re.compile(r"(?<=[^\s,(\[]) ?(?:\((?:total:? ?)?(\d\d?)\)|= ?(\d\d?))$")
@@ -108,6 +109,9 @@ def cards(text: str, labels: LabelMeanings, digits: bool = False) -> list[int] |
     """
     if len(text) > _LONGEST:
         return None
+    items = _QUOTED.findall(text)
+    if len(items) > 1 and any(len(cards(item, labels) or ()) > 1 for item in items):
+        return None  # as '9 of <3' is no nine and three
     value = literal(text) if "{" in text else None
     text = with_objects_as_cards(text) if value is None else as_text(value)
     text = cells.clean(cells.labelled(text, labels) if "none" in labels.values() else text)

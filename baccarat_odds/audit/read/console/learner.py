@@ -52,8 +52,11 @@ def learnt_layout(
 
     tried = [learn(sides)] if set(sides.values()) >= set(SIDES) else []
     if not tried or not tried[0].whole:
-        guesses = [learn(guess) for guess in guessed_sides(first, bare_cards=bare)]
-        tried += sorted(guesses, key=lambda learner: learner.illegal(drawing))[:1]
+        ways = guessed_sides(first, bare_cards=bare)
+        guesses = [learn(way | sides) for way in ways if (way | sides).items() >= way.items()]
+        illegal = [guess.illegal(drawing) for guess in guesses]
+        if len(guesses) == 1 or (guesses and 3 * min(illegal) <= max(illegal)):
+            tried.append(guesses[illegal.index(min(illegal))])
     best = max(tried, key=lambda learner: learner.whole, default=None)
     if best is None:
         return None
