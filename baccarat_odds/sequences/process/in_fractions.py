@@ -38,43 +38,45 @@ def coup_by_coup(chain: Chain, coups: int, *, at_any_cost: bool = False) -> Ends
     a_position = chain.most_moves * (_ALL_IN_COST if chain.stops.all_in else 1)
     playing: dict[ChainPosition, int] = {(0, 0): 1}
     reached: set[ChainPosition] = set()
-    # By net. Long numbers are slow to multiply, so `played_out` takes in a push at a time.
-    stopped_early: Counter[Gain] = Counter()
-    played_out: Counter[Gain] = Counter()
+    ended: Counter[Gain] = Counter()  # by net
+    # By net, the ways with pushes up to a coup, and that coup: long numbers are slow to multiply.
+    played_out: dict[Gain, tuple[int, int]] = {}
     sums: defaultdict[str, Gain] = defaultdict(int)
     stop, products = cache(chain.stop), 0
     then_anything = chain.sequences**coups  # the ways to fill the session up, round those played
+    then_pushes = [pushes ** (coups - played) for played in range(coups + 1)]
     for played in range(coups + 1):
-        if then_pushes := math.comb(coups, played) * pushes ** (coups - played):
+        orders = math.comb(coups, played)
+        if then_pushes[played]:
             reached.update(playing)
-            for net in played_out:
-                played_out[net] *= pushes
-            _add_by_net(played_out, playing, math.comb(coups, played))
+            for net, ways in _by_net(playing).items():
+                earlier, last = played_out.get(net, (0, played))
+                played_out[net] = earlier * pushes ** (played - last) + ways * orders, played
         if played == coups:
             break
         cost = len(reached or playing) * a_position
         if products + cost * (coups - played) > _MOST_PRODUCTS and not at_any_cost:
             raise TooCostlyError("too many fractions")
         products += cost
-        then_anything = (then_anything - then_pushes) // (chain.sequences - pushes)
+        then_anything = (then_anything - orders * then_pushes[played]) // (chain.sequences - pushes)
         sums["coups"] += sum(playing.values()) * chain.sequences * then_anything
         playing, staked = _played(chain, moves, playing)
         sums["staked"] += staked * chain.sequences * then_anything
         if not chain.plays_every_coup:
             stopped = {each: playing.pop(each) for each in list(playing) if stop(*each)}
-            _add_by_net(stopped_early, stopped, then_anything)
+            ended.update({net: ways * then_anything for net, ways in _by_net(stopped).items()})
             for reason in STOP_REASONS:
                 ways = sum(ways for each, ways in stopped.items() if stop(*each) == reason)
                 sums[reason] += ways * then_anything
-    return _ends(chain, stopped_early + played_out, sums, chain.sequences**coups)
+    ended.update({net: ways * then_pushes[last] for net, (ways, last) in played_out.items()})
+    return _ends(chain, +ended, sums, chain.sequences**coups)
 
 
-def _add_by_net(sums: dict[Gain, int], positions: Mapping[ChainPosition, int], times: int) -> None:
+def _by_net(positions: Mapping[ChainPosition, int]) -> dict[Gain, int]:
     by_net: defaultdict[Gain, int] = defaultdict(int)
     for (_, net), ways in positions.items():
         by_net[net] += ways
-    for net, ways in by_net.items():
-        sums[net] += ways * times
+    return by_net
 
 
 def _without_pushes(chain: Chain) -> tuple[int, list[list[Move]]]:
