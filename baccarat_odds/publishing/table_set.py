@@ -167,7 +167,7 @@ def write_tables(folder: FilePath = "tables") -> list[Path]:
         raise InputError(
             f"Cannot make the folder {quoted(folder, 200)}: {error.strerror}. Choose another."
         ) from None
-    record = "".join(f"{checksum(content)}  {path.name}\n" for path, content in files.items())
+    record = "".join(f"{checksum(files[path])}  {path.name}\n" for path in sorted(files))
     write_files(files | {folder / _RECORD: record.encode()})
     return list(files)
 
