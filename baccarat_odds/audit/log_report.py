@@ -193,7 +193,10 @@ class Validation(Verdict):
         if self.verdict == "inconclusive":
             return advice() if self._is_partly_read else ""
         is_by_counts = not self._basis["cards"] and any(f.check == "winners" for f in self.findings)
-        return f"The cards would show the cause. {BY_COUP_LINES}" if is_by_counts else ""
+        words = f"The cards would show the cause. {BY_COUP_LINES}"
+        if not (self.counts["tie"] or self._no_ties):
+            words = f"If ties are dealt but not counted, pass {argument('no_ties', True)}.\n{words}"
+        return words if is_by_counts else ""
 
     def _data(self) -> dict[str, Any]:
         lists = {

@@ -3,7 +3,8 @@
 import random
 from collections import Counter
 from fractions import Fraction
-from itertools import permutations
+from itertools import permutations, product
+from math import prod
 
 import naive
 import numpy as np
@@ -45,7 +46,9 @@ def faulty(cards, *faults):
 
     player, banker, rest = [cards[0], cards[2]], [cards[1], cards[3]], list(cards[4:])
     naturals = total(player) >= 8, total(banker) >= 8
-    if not any(naturals) or "naturals ignored" in faults:
+    if "always draws" in faults:
+        player, banker = player + rest[:1], banker + rest[1:]
+    elif not any(naturals) or "naturals ignored" in faults:
         draws = total(banker) <= 5
         if total(player) <= (4 if "stands on 5" in faults else 5):
             player.append(rest.pop(0))
@@ -62,6 +65,7 @@ def faulty(cards, *faults):
         p == b
         or ("naturals tie" in faults and all(naturals))
         or ("9 ties 8" in faults and p + b == 17)
+        or ("Player's 9 ties" in faults and p == 9)
     )
     return player, banker, p, b, "tie" if tie else "player" if p > b else "banker"
 
@@ -315,3 +319,21 @@ def test_a_banker_who_goes_by_his_total_alone_is_not_said_to_read_a_card():
     table = {total: range(10) if total <= 2 else [] for total in range(8)}
     result = validate(deal(2000, rules=Rules(banker_draws=table | {"player_stood": range(3)})))
     assert replay_causes(result) == ["banker-column", "banker-ignores-third-card"]
+
+
+def test_a_dealer_who_always_draws_has_one_fault_and_so_does_a_row_of_wrong_verdicts():
+    result = validate(log_of("always draws", "Player's 9 ties"), decks="inf")
+    assert replay_causes(result) == ["always-draws", "comparison"]
+    assert "Player 9 against Banker 0-8 is given as tie" in result.findings[1].message
+    # Each hand is three independent cards.
+    shares = [Fraction(4 if points == 0 else 1, 13) for points in range(10)]
+    hand = Counter()
+    for cards in product(range(10), repeat=3):
+        hand[sum(cards) % 10] += prod(shares[card] for card in cards)
+    ties = sum(hand[p] * hand[b] for p in hand for b in hand if p in (b, 9))
+    assert result.edges_as_dealt["tie"] == 1 - 9 * ties
+
+
+def test_a_fault_that_another_overrides_is_not_said_to_make_a_hand_draw():
+    messages = [finding.message for finding in validate(log_of("no table")).findings]
+    assert any(words.startswith("Banker draws only on 0-3, whatever") for words in messages)

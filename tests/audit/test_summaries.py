@@ -152,3 +152,18 @@ def test_sentences_of_as_many_words_are_no_table_of_counts():
     words = "Player won {p} times\nTie won {t} times\nBanker won {b} times\n"
     words += "Longest Banker streak: 13\nLongest Player streak: 11\nLongest Tie streak: 5\n"
     assert counts_of(validate(summary(f"Hands: {{n}}\n{words}", RIGHT))) == RIGHT
+
+
+@pytest.mark.parametrize("coups", [None, 166])
+def test_one_size_is_not_taken_for_that_of_each_set_of_shares(coups):
+    words = "banker wins: {}%\nplayer wins: {}%\ntie: {}%\n"
+    text = words.format(39.8, 50.6, 9.6) + words.format(54.2, 41.0, 4.8)
+    with pytest.raises(InputError, match=r"line 4: shares \(54.2%, 41.0%, 4.8%\)") as refusal:
+        validate(io.StringIO(text), coups=coups)
+    assert "banker_wins=" not in str(refusal.value)
+
+
+def test_counts_with_no_ties_mention_the_option_for_that():
+    counts = {"banker": 1376, "player": 1369, "tie": 0}
+    assert "not counted, pass no_ties=True" in str(validate(counts))
+    assert "no_ties" not in str(validate(counts | {"tie": 1}))

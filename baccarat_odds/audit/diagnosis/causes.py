@@ -28,7 +28,17 @@ from .cells import (
     spot_numbers,
 )
 from .conduct import BANKER_DRAW, PLAYER_TOTAL, WINNER, Conduct, DistinctCoups
-from .faults import ALWAYS_FULL, KNOWN, LEFT_OVER, OWN_THIRD, SLIPS, Aspect, Fault, general_faults
+from .faults import (
+    ALWAYS_FULL,
+    KNOWN,
+    LEFT_OVER,
+    OWN_THIRD,
+    SLIPS,
+    Aspect,
+    Fault,
+    general_faults,
+    given_wrongly,
+)
 
 _SEARCHED = {True: 2_500, False: 5_000}  # distinct coups, illegal and legal
 _CONTRADICTED = 0.1  # the most that a fault may get wrong, for each thing that it explains
@@ -198,11 +208,12 @@ class Diagnosis:
 
     @cached_property
     def causes(self) -> list[list[_Guess]]:
-        """The faults that were found. Cells of one row that went wrong in one way are one."""
+        """The faults that were found. Cells or verdicts that went wrong in one way are one."""
         causes: dict[object, list[_Guess]] = {}
         for number, guess in enumerate(self._chosen):
             key = row_of(guess.spot, self.drawing) if guess.spot else number
-            causes.setdefault(key, []).append(guess)
+            verdict = guess.fault.verdict
+            causes.setdefault(WINNERS[verdict[2]] if verdict else key, []).append(guess)
         return list(causes.values())
 
     @property
@@ -244,6 +255,8 @@ class Diagnosis:
             fault = guesses[0].fault
             if spots := sorted(guess.spot for guess in guesses if guess.spot):
                 fault = fault._replace(description=played_wrongly(spots, self.drawing)[0])
+            if verdicts := [guess.fault.verdict for guess in guesses if guess.fault.verdict]:
+                fault = fault._replace(description=given_wrongly(verdicts))
             by_itself = self._misses & ~self.coups.misses(self._conduct(guesses))
             explained = np.asarray(((without | by_itself) & ~self._left).any(0) & self._illegal)
             if explained.any():

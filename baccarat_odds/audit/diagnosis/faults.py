@@ -1,6 +1,6 @@
 """Ways for a dealer to go wrong. Each is a change to his conduct, so any can be combined."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, product
@@ -13,6 +13,7 @@ from .conduct import Conduct
 
 Aspect = Literal["draws", "totals", "winner"]
 Change = Callable[[Conduct], Conduct]
+Verdict = tuple[int, int, int]  # Player's total, Banker's, and the winner who is named
 
 
 class Fault(NamedTuple):
@@ -21,6 +22,7 @@ class Fault(NamedTuple):
     change: Change = lambda conduct: conduct
     aspect: Aspect = "draws"
     rule: str = "see `baccarat-odds rules`"
+    verdict: Verdict | None = None  # if that one is all that is wrong
 
 
 def _set(**fields: Any) -> Change:
@@ -44,7 +46,7 @@ def rank_cells(cells: Iterable[tuple[int, int, bool]]) -> Change:
     return lambda conduct: replace(conduct, by_rank=conduct.by_rank | added)
 
 
-def _verdicts(cells: Iterable[tuple[int, int, int]]) -> Change:
+def _verdicts(cells: Iterable[Verdict]) -> Change:
     added = frozenset(cells)
     return lambda conduct: replace(conduct, verdicts=conduct.verdicts | added)
 
@@ -78,6 +80,11 @@ _of_winners = partial(Fault, aspect="winner", rule=_HIGHER_WINS)
 
 def _no_draws(conduct: Conduct) -> Conduct:
     return replace(conduct, drawing=Drawing(frozenset(), frozenset(), conduct.drawing.printed))
+
+
+def _every_draw(conduct: Conduct) -> Conduct:
+    drawing = replace(conduct.drawing, player=frozenset(POINTS))
+    return replace(conduct, drawing=drawing, naturals="neither", follows_player=True)
 
 
 OWN_THIRD = _read_with("own-card-for-third", "his own third card", "own third")
@@ -167,11 +174,11 @@ def _by_third_card() -> Iterator[Fault]:
     for stands_on in TOTALS:
         change = banker_cells(product(range(stands_on), POINTS), product(TOTALS, POINTS))
         name = "banker-copies-player" if stands_on == 6 else "banker-ignores-third-card"
-        play = f"draws on {spans(range(stands_on))}" if stands_on else "stands"
+        play = f"draws only on {spans(range(stands_on))}" if stands_on else "stands"
         yield Fault(name, f"Banker {play}, whatever Player drew", change, rule=_THIRD_CARD)
         if stands_on < 4:  # from there on it is a known fault, or one cell
             change = banker_cells(product(range(stands_on), [STOOD]), product(TOTALS, [STOOD]))
-            what = f"Banker {play.replace('draws', 'draws only')} when Player stood"
+            what = f"Banker {play} when Player stood"
             yield Fault("banker-column", what, change, rule="he draws on 0-5")
 
 
@@ -199,12 +206,22 @@ def _card_values() -> Iterator[Fault]:
             yield uncut(f"{some} counted as ten, and {words}", change)
 
 
+def given_wrongly(verdicts: Sequence[Verdict]) -> str:
+    """Of verdicts that name one winner: "Player 9 against Banker 0-8 is given as tie"."""
+    players: dict[str, list[int]] = {}  # by the totals that they meet
+    for total in sorted({player for player, _, _ in verdicts}):
+        against = spans(banker for player, banker, _ in verdicts if player == total)
+        players.setdefault(against, []).append(total)
+    cases = (f"Player {spans(some)} against Banker {against}" for against, some in players.items())
+    return f"{' or '.join(cases)} is given as {WINNERS[verdicts[0][2]]}"
+
+
 def _comparisons() -> Iterator[Fault]:
     fault = partial(_of_winners, "comparison")
     for player, banker, named in product(POINTS, POINTS, range(len(WINNERS))):
         if WINNERS[named] != winner_of(player, banker):
-            what = f"Player {player} against Banker {banker} is given as {WINNERS[named]}"
-            yield fault(what, _verdicts([(player, banker, named)]))
+            verdict = player, banker, named
+            yield fault(given_wrongly([verdict]), _verdicts([verdict]), verdict=verdict)
     yield fault("9 against 8 is called a tie", _verdicts([(9, 8, TIE), (8, 9, TIE)]))
     for side in (BANKER_WINS, PLAYER_WINS):
         ties = _verdicts((total, total, side) for total in POINTS)
@@ -221,3 +238,4 @@ def general_faults() -> Iterator[Fault]:
     yield from chain(_by_third_card(), KNOWN, SLIPS, _naturals(), _card_values(), _comparisons())
     what = "Banker draws whenever Player did"
     yield _fault("banker-follows-player", what, _THIRD_CARD, follows_player=True)
+    yield Fault("always-draws", "Both hands always take a third card", _every_draw)

@@ -128,17 +128,23 @@ class Summary(LogTable):
         return tally_of([row], layout, self.options, Account())
 
     def _question(self, sets: list[_Set]) -> UnclearLogError:
+        are_several = len({each.figures for each in sets}) > 1
+
         def told(each: _Set) -> str:
+            added = ", with the special wins added" if each.row.apart else ""
+            start = f"\n  line {each.figures[0].line:,}{added}"
+            if are_several and not each.row.counts:  # any size may be of all the sets together
+                shares = ", ".join(map(str, _numbers(each.row)))
+                return f"{start}: shares ({shares}), to be multiplied by that set's own coups"
             counts = self._tally(each.row).counts
             options = " ".join(map(argument, roles.TALLIES, counts))
-            added = ", with the special wins added" if each.row.apart else ""
-            return f"\n  line {each.figures[0].line:,}{added}, {sum(counts):,} coups: {options}"
+            return f"{start}, {sum(counts):,} coups: {options}"
 
         what = "several sets of figures" if len(sets) > 1 else "figures, and no total to prove them"
-        more = f"\n  and {len(sets) - _MOST_LISTED:,} more" if len(sets) > _MOST_LISTED else ""
+        more = "\n  and others" if len(sets) > _MOST_LISTED else ""
         return UnclearLogError(
             f"The summary has {what}. If you know that one set counts each coup of a run once, "
-            f"pass it in place of the file:{''.join(map(told, sets[:_MOST_LISTED]))}{more}"
+            f"pass its counts in place of the file:{''.join(map(told, sets[:_MOST_LISTED]))}{more}"
         )
 
 
