@@ -16,6 +16,7 @@ from ..model.rules import RulesLike
 from ..model.shoe import Shoe
 from ..support.errors import InputError, argument, quoted
 from ..support.files import FilePath, check_writable, expanded, save_for_editing, spare_inputs
+from ..support.garbage import seldom_collected
 from ..support.numbers import Number, Whole, amount, exact, whole
 from .audit import Audit, about_log, concluded, right_chances
 from .diagnosis.as_dealt import AsDealt
@@ -31,6 +32,7 @@ from .statistics import Fit, p_value
 
 
 @takes_keywords
+@seldom_collected()
 def validate(
     log: Any,
     shoe: Shoe | None = None,

@@ -14,6 +14,7 @@ from typing import BinaryIO, NoReturn
 from ..display.progress import end_progress
 from ..support.errors import InputError, arguments_worded, printable_lines
 from ..support.files import reason_for
+from ..support.garbage import SELDOM
 from ..version import __version__
 
 _OTHER_SPELLINGS = {"parameters": "--set", "solve_for": "--for", "pay_tables": "--pay-table"}
@@ -127,7 +128,7 @@ def own_process() -> Iterator[None]:
         under_nohup = name == "SIGHUP" and number and signal.getsignal(number) == signal.SIG_IGN
         if number and not under_nohup:
             signal.signal(number, handler)  # type: ignore[arg-type]
-    gc.set_threshold(3_000_000)  # imports and JSON make many objects, and hardly any garbage
+    gc.set_threshold(SELDOM)
     _load_numpy_with_one_thread()
     yield
     gc.freeze()  # so that Python does not search them all for garbage as it exits

@@ -23,6 +23,7 @@ from ..model.shoe import Shoe
 from ..shoe.removal_effects import removal
 from ..support.errors import InputError, quoted
 from ..support.files import FilePath, checksum, expanded, spare_users_work, write_files
+from ..support.garbage import seldom_collected
 from ..support.titles import title_of, titled
 from . import surveys
 from .calculator.page import calculator
@@ -144,6 +145,7 @@ def _second_half() -> dict[str, str]:
 
 @progress("Working out the tables")
 @one_matrix_thread()
+@seldom_collected()
 def _files(folder: Path) -> dict[Path, bytes]:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{quoted(folder, 200)} is a file. Name a folder for the tables.")

@@ -1,5 +1,6 @@
 """Files as libraries and other platforms write them, and inputs that once took too long."""
 
+import gc
 import io
 import json
 import pickle
@@ -314,3 +315,11 @@ def test_a_coup_on_one_line_is_learnt_unless_it_has_keys(write, tmp_path, line, 
     result = validate(log, save_layout=tmp_path / "layout.toml")
     assert (result.verdict, result.coups) == ("consistent", 200), result
     assert f'format = "{format}"' in (tmp_path / "layout.toml").read_text("utf-8")
+
+
+def test_the_callers_data_and_garbage_collector_are_left_as_they_were():
+    records, before = deal(300).frame.to_dict("records"), gc.get_threshold()
+    assert validate(records).coups == len(records) == 300
+    with pytest.raises(InputError):
+        validate([{"nothing": "here"}])
+    assert gc.get_threshold() == before

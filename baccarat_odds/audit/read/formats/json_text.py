@@ -83,7 +83,9 @@ class Document(_Tree):
 
     @cached_property
     def values(self) -> list[Any]:
-        return _document(_whole(self.text)) if self.source.data is None else [self.source.data]
+        values = _document(_whole(self.text)) if self.source.data is None else [self.source.data]
+        self.source.stack.callback(values.clear)  # far quicker than finding that it is garbage
+        return values
 
 
 class Lines(_Tree):
