@@ -7,6 +7,7 @@ from contextvars import copy_context
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 
@@ -207,6 +208,7 @@ def concluded(
         compared=replay.seen["winner"],
         has_winners=any(part.layout.has_winners for part in audit.parts),
         deep_shoes=audit.stock.dealt_deep,
+        on_another_shoe=cache(lambda shoe: audit.results(replace(setting.assumed, shoe=shoe))),
     )
     fitting = _suspects(judgement, sample, replay)
     is_whole = replay.has_every_coup and judgement.failed <= _BESIDE_THE_DEAL | _OF_THE_DEAL
@@ -235,6 +237,7 @@ def concluded(
         unseen_faults=tuple(unseen),
         unread=tuple(not_checked),
         _basis={"cards": sample.replayed, "totals": replay.seen["totals"], "bets": payouts.settled},
+        _has_winners=sample.has_winners,
         _no_ties=setting.no_ties,
         _allowances=tuple(f"{words}." for words in payouts.allowances()),
         _expected=tuple(setting.right.winners.tolist()),
@@ -269,7 +272,8 @@ def _ask_about_the_shoe(audit: Audit, judgement: Judgement, alpha: float) -> lis
 
     def mended_by(shoe: Shoe) -> set[str]:
         other = Judgement(audit.results(replace(assumed, shoe=shoe)), alpha)
-        if not other.rejected <= judgement.rejected or not audit.stock.could_come_from(shoe):
+        may_fail = judgement.rejected - {"card values"}
+        if not other.rejected <= may_fail or not audit.stock.could_come_from(shoe):
             return set()
         least = suspects.FITS / len(other.p_values)
         return {test for test in failed if other.p_values.get(test, 0) >= least}

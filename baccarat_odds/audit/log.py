@@ -44,7 +44,8 @@ class Log:
         if drafts:
             _check_followable(drafts[0])
             for heading, what, kind in unexplained(drafts[0]):
-                self.account.doubt(heading, what, kind)
+                is_evidence = drafts[0].is_learnt or heading in drafts[0].doubts
+                self.account.doubt(heading, what, kind, is_evidence=is_evidence)
 
     @property
     def layout(self) -> Layout:
@@ -187,6 +188,7 @@ def _flaws(rows: TextBlock, reading: Reading, last_roles: list[str]) -> int:
     flaws = account.rows_lost + sum(cells.count for cells in account.garbled.values())
     if coups is None or not len(coups) or layout.has("road"):
         return flaws
+    flaws += int((~coups.has_cards & layout.has_cards).sum())
     lacks_its_winner = (coups.winner < 0) & layout.has("winner")
     if not reading.may_omit or not lacks_its_winner[:-1].any():
         flaws += int(lacks_its_winner.sum())

@@ -63,7 +63,7 @@ def validate(
     - `bets`: the house's own bets, or the catalogue's with other pays.
     - `chip`: wins are rounded to whole chips of this size.
     - `no_ties`: whether the log leaves ties out.
-    - `coups`: the size of the sample, for a log that gives only shares.
+    - `coups`: for a log that gives only shares, the number of coups that they are shares of.
     - `save_rules`: a path at which to write the draws that the log follows.
 
     A log of coup lines needs no help, and nor do most tables. These say how to read another:

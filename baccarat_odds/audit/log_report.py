@@ -25,6 +25,7 @@ BY_COUP_LINES = (
 SHOE = "shoe in use"  # stands among what was not checked, where it is in doubt
 
 _MOST_NAMED = 20  # unused columns
+_IMPLIED = "Winners, as the totals imply"
 
 
 def advice() -> str:
@@ -58,7 +59,8 @@ class Validation(Verdict):
     checks: tuple[Checked, ...]
     unseen_faults: tuple[Unseen, ...]
     unread: tuple[NotChecked, ...]
-    _basis: dict[str, int]  # the coups with cards and with totals, and the bets settled
+    _basis: dict[str, int]  # the coups with cards, the totals, and the bets settled
+    _has_winners: bool  # whether the log's own were read
     _no_ties: bool
     _allowances: tuple[str, ...]  # what a pass takes on trust
     _expected: tuple[float, ...]
@@ -118,6 +120,8 @@ class Validation(Verdict):
             yield f"{plural(bets, 'bet')} settled"
         if all(check.status == "not run" for check in self.checks):
             yield "and so few that no check could run"
+        if ignored := list(dict.fromkeys(name for log in self._logs for name in _ignored(log))):
+            yield f"{listed(ignored) if len(ignored) < 4 else f'{len(ignored)} names'} ignored"
 
     def _winners_table(self) -> Table:
         rows: list[list[Cell]] = []
@@ -146,7 +150,7 @@ class Validation(Verdict):
                 "Known faults that this sample could miss",
                 {"known_fault": "Known fault", "coups_needed": "Coups needed"},
                 unseen,
-                "A log of that many coups would show the fault nine times in ten.",
+                "That many coups show the fault nine times in ten, and fewer may do.",
                 *(
                     []
                     if self._basis["cards"]
@@ -174,14 +178,15 @@ class Validation(Verdict):
         if not self.findings:
             notes += self._allowances
         if self._as_dealt:
-            notes += self._as_dealt.headline() + self._as_dealt.caveat(self._assumed.shoe)
+            notes += self._as_dealt.headline()
+            notes += self._as_dealt.caveat(self._assumed.shoe, has_winners=self._has_winners)
         notes += (f"The log would have no illegal coup if {way}." for way in self.other_readings)
         return [
             Table(self._headline(), notes=notes),
             *self._findings_table(),
             *self._suspects_table(),
             *(self._as_dealt.tables() if self._as_dealt else ()),
-            replace(self._winners_table(), title="Winners"),
+            replace(self._winners_table(), title="Winners" if self._has_winners else _IMPLIED),
             *self._details(),
             *([Table("What to do", notes=self._advice.split("\n"))] if self._advice else ()),
         ]
@@ -226,6 +231,12 @@ class Validation(Verdict):
     )
 
 
+def _ignored(log: dict[str, Any]) -> list[str]:
+    """To ignore a kind of evidence, and not a column, excuses only what could not be read."""
+    kinds = {"cards", "totals", "winners", "money", "marks"} - set(log["unused_columns"])
+    return [f"any unread {name}" if name in kinds else quoted(name) for name in log["ignored"]]
+
+
 def _account(log: dict[str, Any]) -> Table:
     rows = [["layout", log["layout"]]]
     roles = {name: role for role, name in reversed(log["columns"].items())}
@@ -235,7 +246,7 @@ def _account(log: dict[str, Any]) -> Table:
         more = ", ..." if len(unused) > _MOST_NAMED else ""
         rows.append(["not used", ", ".join(map(quoted, unused[:_MOST_NAMED])) + more])
     if log["ignored"]:
-        rows.append(["ignored", listed(map(quoted, log["ignored"]))])
+        rows.append(["ignored", listed(_ignored(log))])
     for some in log["skipped"]:
         what = f"{plural(some['rows'], 'row')}: {some['reason']} (first at {some['first']})"
         rows.append(["lost" if some["lost"] else "skipped", what])

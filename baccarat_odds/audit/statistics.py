@@ -144,7 +144,7 @@ def size_to_see(fit: Fit, wrong: Floats, alpha: float) -> float:
     if len(right) < 2 or distance < 1e-20:
         return math.inf
     freedom = len(right) - 1
-    critical = special.chdtri(freedom, alpha)
+    critical = special.chdtri(freedom, alpha / 2 if fit.by_cell else alpha)
     return float(special.chndtrinc(critical, freedom, 1 - _POWER) / distance)
 
 

@@ -158,7 +158,7 @@ def test_sentences_of_as_many_words_are_no_table_of_counts():
 def test_one_size_is_not_taken_for_that_of_each_set_of_shares(coups):
     words = "banker wins: {}%\nplayer wins: {}%\ntie: {}%\n"
     text = words.format(39.8, 50.6, 9.6) + words.format(54.2, 41.0, 4.8)
-    with pytest.raises(InputError, match=r"line 4: shares \(54.2%, 41.0%, 4.8%\)") as refusal:
+    with pytest.raises(InputError, match=r"line 4: shares \(Banker 54.2%, Player 41.0%") as refusal:
         validate(io.StringIO(text), coups=coups)
     assert "banker_wins=" not in str(refusal.value)
 
@@ -167,3 +167,16 @@ def test_counts_with_no_ties_mention_the_option_for_that():
     counts = {"banker": 1376, "player": 1369, "tie": 0}
     assert "not counted, pass no_ties=True" in str(validate(counts))
     assert "no_ties" not in str(validate(counts | {"tie": 1}))
+
+
+def test_shares_that_leave_no_room_for_ties_are_not_counted_as_if_there_were_none():
+    text = "Player wins: 49.32%\nBanker wins: 50.68%\n"
+    with pytest.raises(InputError, match="leave none for ties") as refusal:
+        validate(io.StringIO(text), coups=100_000)
+    assert "ties=0" not in str(refusal.value)
+    assert counts_of(validate(io.StringIO(text), coups=10_000, no_ties=True)) == (5_068, 4_932, 0)
+
+
+def test_shares_of_all_the_coups_are_not_stretched_over_the_ties():
+    text = io.StringIO("Player wins: 44.62%\nBanker wins: 45.86%\n")
+    assert counts_of(validate(text, coups=10_000, no_ties=True)) == (4_586, 4_462, 0)

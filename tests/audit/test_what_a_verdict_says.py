@@ -1,5 +1,7 @@
 """A verdict claims what was checked, and no more."""
 
+import io
+
 import naive
 import numpy as np
 import pandas as pd
@@ -84,3 +86,49 @@ def test_what_cannot_come_from_the_shoe_is_named():
     log.loc[::100] = ["9h 9h", "9h 9h"]
     found = {finding.check: finding.message for finding in validate(log, decks=1).findings}
     assert found["neighbouring cards"].startswith("There are 18 neighbours that are alike")
+
+
+def test_a_pass_says_what_was_ignored():
+    log = pd.DataFrame(deal(300)).assign(bankroll=np.random.default_rng(0).integers(0, 900, 300))
+    assert validate(log).verdict == "inconclusive"
+    assert "'bankroll' ignored" in str(validate(log, ignore="bankroll")).split("Winners")[0]
+    assert "any unread cards ignored" in str(validate(deal(300), ignore="cards"))
+
+
+def test_nobody_is_advised_to_ignore_hands():
+    lines = "".join(f"@coup player=[{n % 10}] banker=[0] winner=player\n" for n in range(300))
+    unread = validate(io.StringIO(lines)).unread
+    assert unread and not any("ignore" in entry.message for entry in unread)
+
+
+def test_a_missing_hand_is_not_blamed_on_the_other():
+    log = pd.DataFrame(deal(300))
+    log.loc[::10, "banker_cards"] = ""
+    (entry,) = validate(log).unread
+    assert entry.message.startswith("A hand is missing, or cannot be read, in 30 coups")
+
+
+def test_winners_that_were_not_read_are_not_said_to_be_the_logs():
+    log = pd.DataFrame(deal(3_000, rules=Rules(player_draws=range(5))))
+    assert "as the totals imply" not in str(validate(log))
+    report = " ".join(str(validate(log.drop(columns="winner"))).split())
+    assert "Winners, as the totals imply" in report and "right winners and payouts" in report
+
+
+def test_the_check_of_totals_says_how_many_it_saw_and_against_what():
+    def detail(log):
+        return next(check.detail for check in validate(log).checks if check.name == "totals")
+
+    log = pd.DataFrame(deal(300))
+    assert detail(log.drop(columns="player_total")) == "300 totals"
+    assert detail(log[["player_total", "banker_total"]]) == "600 totals, only for being 0 to 9"
+
+
+def test_the_coups_that_would_show_replacement_do_show_it():
+    def log_of(coups, seed, **shoe):
+        return pd.DataFrame(deal(coups, seed=seed, **shoe)).drop(columns=["shoe", "coup"])
+
+    unseen = validate(log_of(1_000, 0, decks=2), decks=2).unseen_faults
+    (needed,) = (fault.coups_needed for fault in unseen if fault.name == "with-replacement")
+    assert needed < 20_000  # by the winners and totals alone, it takes a million
+    assert sum(not validate(log_of(needed, seed, decks="inf"), decks=2) for seed in range(10)) >= 9

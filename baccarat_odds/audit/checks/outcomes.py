@@ -26,11 +26,12 @@ class Outcomes(Check):
 
     def start(self) -> None:
         self.winners, self._sizes = np.zeros(len(WINNERS), int), np.zeros(len(_SIZES), int)
-        self._totals = np.zeros(BASE * BASE, int)
+        self._totals, self._results = np.zeros(BASE * BASE, int), "results"
         self._successions = np.zeros((len(WINNERS), len(WINNERS)), int)
 
     def begin(self, reading: Reading) -> None:
         self._last = np.zeros(0, int)
+        self._results = "results" if reading.layout.has_winners else "results by the totals"
 
     def add(self, coups: Evidence) -> None:
         self._successions += successions(np.append(self._last, coups.best_winner))
@@ -42,7 +43,7 @@ class Outcomes(Check):
         self._sizes += np.bincount(sizes - FEWEST_CARDS, minlength=len(_SIZES))
 
     def winners_fit(self) -> Fit:
-        setting, names = self.setting, [f"{name.title()} results" for name in WINNERS]
+        setting, names = self.setting, [f"{name.title()} {self._results}" for name in WINNERS]
         chances = setting.right.winners
         return Fit("winners", setting.shoe, self.winners, chances, setting.doubt, names)
 

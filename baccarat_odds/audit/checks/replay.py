@@ -51,8 +51,7 @@ class Replay(Check):
         is_illegal, totalled = illegal(coups, drawing), coups.best_totals[0] >= 0
         self.illegal += int(is_illegal.sum())
         self.seen["draws"] += int((coups.has_cards | coups.overlong).sum())
-        has_a_total = (coups.totals >= 0).any(axis=0)
-        self.seen["totals"] += int((has_a_total & totalled & ~coups.overlong).sum())
+        self.seen["totals"] += int(((coups.totals >= 0) & totalled & ~coups.overlong).sum())
         self.seen["winner"] += int(((coups.winner >= 0) & totalled).sum())
         self._overlong.add(coups.lines, coups.overlong, coups.has_cards | coups.overlong)
         if printed := printed_seats(drawing):
@@ -120,7 +119,10 @@ class Replay(Check):
                 yield not_run(name, needs)
                 continue
             failed = self.illegal and self.diagnosis.failed(name)  # whatever its cause stands under
-            yield Checked(name, "failed" if failed else "passed", plural(self.seen[name], "coup"))
+            detail = plural(self.seen[name], "total" if name == "totals" else "coup")
+            if name == "totals" and not self.seen["draws"]:
+                detail += ", only for being 0 to 9"
+            yield Checked(name, "failed" if failed else "passed", detail)
         if self.illegal:
             yield from self._causes()
         if self.setting.printed:
@@ -195,7 +197,7 @@ def _of_cards(e: Evidence, drawing: Drawing) -> Iterator[tuple[str, Evidence]]:
         yield words, replace(e, codes=_trimmed(e.codes, drawing))
     disputed = ((e.winner >= 0) & (e.winner != e.implied_winner)) | (e.totals > e.best_totals)
     if disputed.any() and not thirds.any():
-        words = f"it shows only each hand's first two cards (see {argument('ignore')})"
+        words = "it shows only each hand's first two cards, and not the final hands"
         yield words, replace(e, codes=np.where(_breaks_rules(e.codes, drawing), NO_CARD, e.codes))
 
 

@@ -139,7 +139,7 @@ class Repeats(Check):
 
     def results(self) -> Iterator[Outcome]:
         if not self._length:
-            yield not_run("repeats", "it needs a longer run of coups")
+            yield not_run("repeats", "it needs a longer run of single coups")
             return
         yield ran("repeats", f"stretches of {self._length} coups")
         hashes, place = np.concatenate(self._hashes), self.setting.place

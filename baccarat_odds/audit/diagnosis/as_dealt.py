@@ -48,13 +48,13 @@ class AsDealt:
         dealt, right = (percent(edge).shown() for edge in self.edges["banker"])
         return [f"As dealt, Banker's edge is {dealt}, not {right}."]
 
-    def caveat(self, shoe: Shoe) -> list[str]:
+    def caveat(self, shoe: Shoe, *, has_winners: bool) -> list[str]:
         """For a log, which may not show every cell, nor enough to tell faults apart."""
         if self.is_a_best_fit:
             return ["No known faults explain it all, so the causes below are only the best fit."]
         if not self.edges:
             return []
-        assumed = f"{shoe} and right payouts"
+        assumed = f"{shoe} and right {'payouts' if has_winners else 'winners and payouts'}"
         if unseen := len(self.learned.unseen()):
             cells = plural(unseen, "cell")
             assumed += f", and no fault in the {cells} of the drawing table that went unseen"

@@ -280,13 +280,16 @@ class Diagnosis:
             is_in_the_table = SPOTS[row[0]] in TABLE_SPOTS
             if is_in_the_table and times == coups.times[seen].sum() >= _FEWEST["draws"]:
                 yield Fault("wrong-cell", what, rule=rule), wrong, seen
-            elif len(rows) <= _MOST_LINES or not is_in_the_table:
-                yield Fault("stray-draws", what, rule=rule), wrong, seen
+            elif is_in_the_table:
+                scattered.append((Fault("stray-draws", what, rule=rule), wrong, seen))
             else:
-                scattered.append(wrong)
-        if scattered:
-            fault = Fault("stray-draws", "Draws break the rules in several cells")
-            yield fault, np.any(scattered, axis=0), coups.has_cards
+                yield Fault("stray-draws", what, rule=rule), wrong, seen
+        if len(scattered) > _MOST_LINES:
+            wrong, seen = np.any([each[1:] for each in scattered], axis=0)
+            scattered = [
+                (Fault("stray-draws", "Draws break the rules in several cells"), wrong, seen)
+            ]
+        yield from scattered
 
         for hand, side in enumerate(SIDES):
             if (wrong := left[PLAYER_TOTAL + hand]).any():

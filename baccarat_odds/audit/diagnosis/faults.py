@@ -212,8 +212,9 @@ def given_wrongly(verdicts: Sequence[Verdict]) -> str:
     for total in sorted({player for player, _, _ in verdicts}):
         against = spans(banker for player, banker, _ in verdicts if player == total)
         players.setdefault(against, []).append(total)
-    cases = (f"Player {spans(some)} against Banker {against}" for against, some in players.items())
-    return f"{' or '.join(cases)} is given as {WINNERS[verdicts[0][2]]}"
+    cases = [f"Player {spans(some)} against Banker {against}" for against, some in players.items()]
+    more = ", among others," if len(cases) > 2 else ""
+    return f"{' or '.join(cases[:2])}{more} is given as {WINNERS[verdicts[0][2]]}"
 
 
 def _comparisons() -> Iterator[Fault]:

@@ -1,7 +1,7 @@
 """The known faults that the counts fit, and those that a sample could miss."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
@@ -10,7 +10,7 @@ import numpy as np
 
 from ...coup.assumptions import Assumptions
 from ...engine.arrays import Floats
-from ...model.cards import FEWEST_CARDS, MOST_CARDS
+from ...model.cards import MOST_CARDS
 from ...model.shoe import Shoe
 from ...support.errors import listed
 from ..findings import Suspect, Unseen
@@ -46,6 +46,7 @@ class Sample:
     compared: int  # coups with a winner beside cards or totals
     has_winners: bool  # whether any was logged
     deep_shoes: bool  # whether numbered shoes were dealt nearly out
+    on_another_shoe: Callable[[Shoe], Sequence[object]]  # what the checks would come to
 
     def odds(self, fault_set: FaultSet) -> CoupChances:
         conduct = fault_set.conduct
@@ -62,13 +63,17 @@ class Sample:
     def tests_of(self, fault_set: FaultSet) -> list[tuple[Fit, Floats]]:
         """The tests that ran, each with the chances that these faults give it."""
         odds = self.odds(fault_set)
-        expected = {
+        expected = {fit.test: fit.chances for fit in self.fits if fit.test == "card values"}
+        if fault_set.shoe != self.assumed.shoe:
+            others = self.on_another_shoe(fault_set.shoe)
+            expected = {fit.test: fit.chances for fit in others if isinstance(fit, Fit)}
+        expected |= {
             "winners": odds.winners,
             "final totals": odds.totals,
             "cards per coup": odds.sizes,
-            "card values": np.array(fault_set.shoe.counts) / fault_set.shoe.size,
         }
-        return [(fit, expected[fit.test]) for fit in self.fits if fit.test in expected]
+        tests = ((fit, expected.get(fit.test, ())) for fit in self.fits)
+        return [(fit, np.asarray(each)) for fit, each in tests if len(each) == len(fit.chances)]
 
     def p_value(self, fault_set: FaultSet) -> float:
         fits = (replace(fit, chances=expected) for fit, expected in self.tests_of(fault_set))
@@ -143,7 +148,7 @@ def unseen(sample: Sample, winners: Fit, alpha: float) -> list[Unseen]:
         for fit, expected in sample.tests_of(fault_set) or [
             (winners, sample.odds(fault_set).winners)
         ]:
-            per_coup = FEWEST_CARDS if fit.test == "card values" else 1
+            per_coup = max(1, fit.observed.sum() / coups)
             needs.append(size_to_see(fit, expected, min(alpha, 0.5)) / per_coup)
         if fault_set.shoe.replacement and sample.deep_shoes:
             needs.append(sample.assumed.shoe.size / 2)  # a few shoes

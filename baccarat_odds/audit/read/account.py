@@ -67,8 +67,16 @@ class Account:
     def garble(self, heading: str, line: int, text: str, count: int) -> None:
         _add(self.garbled, heading, Rows(count, line, text))
 
-    def doubt(self, name: str, what: str, kind: str = "") -> None:
-        """Enter what is unexplained, such as a column. It is ignored by its name or kind."""
+    def doubt(self, name: str, what: str, kind: str = "", *, is_evidence: bool = False) -> None:
+        """Enter what is unexplained, such as a column. It is ignored by its name or kind.
+
+        Nobody is advised to ignore what `is_evidence` for sure.
+        """
+        if kind == "money":
+            what += ". Money is checked under the names bet, stake, and net or balance"
+        if kind and not is_evidence:
+            leave_out = argument("ignore", [name])
+            what += f". If that is not about the coups, leave it out with {leave_out}"
         self._doubts[name, what, kind] = None
 
     @property
@@ -81,14 +89,8 @@ class Account:
         """All that stands in the way of a pass."""
         doubts = [(UNREADABLE_ROWS, what, "") for what in self._damage(place)]
         for name, what, kind in [*doubts, *self._doubts]:
-            if name in ignore or kind in ignore:
-                continue
-            if kind == "money":
-                what += ". Money is checked under the names bet, stake, and net or balance"
-            if kind:
-                leave_out = argument("ignore", [name])
-                what += f". If that is not about the coups, leave it out with {leave_out}"
-            yield NotChecked(name, what)
+            if name not in ignore and kind not in ignore:
+                yield NotChecked(name, what)
 
     def _damage(self, place: Callable[[int], str]) -> Iterator[str]:
         for heading, cells in self.garbled.items():

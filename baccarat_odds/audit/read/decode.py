@@ -159,10 +159,7 @@ class Decoder:
             codes = self._unpadded(codes, list(THIRDS))
         else:
             return codes, overlong
-        readable = (codes != UNREADABLE).all(axis=0)
-        whole = (codes[list(STARTS)] >= 0).all(axis=0) & readable
-        partial_deal = ~whole & readable & (codes != NO_CARD).any(axis=0)
-        self._mark_unread(next(role for role in roles.CARDS if layout.has(role)), partial_deal)
+        whole = (codes[list(STARTS)] >= 0).all(axis=0) & (codes != UNREADABLE).all(axis=0)
         codes = np.where(whole & ~overlong, codes, NO_CARD).astype(np.int8)
         if layout.zero_third == "as due":
             for hand, seat in enumerate(THIRDS):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.cards import WINNERS
+from ...model.seats import TIE
 from ...support.errors import argument, listed, quoted
 from ...support.numerals import read_numeral
 from . import cells, roles
@@ -34,6 +35,10 @@ class TallyRow(NamedTuple):
     texts: tuple[str, ...]
     coups: int | None = None  # if the log says how many
     apart: tuple[tuple[int, str], ...] = ()  # a side's wins that are listed apart from its others
+
+    def __str__(self) -> str:
+        sides = [*range(len(self.texts)), *(side for side, _ in self.apart)]
+        return ", ".join(f"{WINNERS[n].title()} {text}" for n, text in zip(sides, self._all_texts))
 
     def _by_side(self, numbers: Sequence[Fraction | int]) -> list[Fraction]:
         sums = list(map(Fraction, numbers[: len(self.texts)]))
@@ -180,13 +185,21 @@ def _from_shares(rows: list[TallyRow], options: Options) -> LoggedTally:
             f"{listed(row.texts)} are neither whole counts nor shares that add up to 1."
         )
     (shares, digit), coups = row.shares, options.coups or row.coups
+    leaves_no_ties = len(shares) < len(WINNERS) and sum(shares) > 1 - 2 * digit
+    if leaves_no_ties and not options.no_ties:
+        raise UnclearLogError(
+            f"The shares ({row}) leave none for ties. If ties are dealt but not counted, pass "
+            f"{argument('no_ties', True)}, with the coups that were no tie as {argument('coups')}."
+        )
     if coups is None or not 0 < coups <= MAX_COUPS:
         raise UnclearLogError(
-            f"The log has shares ({', '.join(row.texts)}), which cannot be judged without the size "
-            f"of the sample. Give the number of coups with {argument('coups')}."
+            f"The log has shares ({row}), which cannot be judged without the size of the sample. "
+            f"Give the number of coups that they are shares of with {argument('coups')}."
         )
     if len(shares) < len(WINNERS):
-        shares.append(Fraction(0 if options.no_ties else max(0, 1 - sum(shares))))
+        shares.append(Fraction(0 if leaves_no_ties else 1 - sum(shares)))
     counts = [round(share / sum(shares) * coups) for share in shares]
     counts[counts.index(max(counts))] += coups - sum(counts)
+    if options.no_ties and len(row.texts) < len(WINNERS):
+        counts[TIE] = 0
     return LoggedTally(tuple(counts), int(2 * digit * coups))

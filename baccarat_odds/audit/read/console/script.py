@@ -259,7 +259,7 @@ class CoupReader:
             self._account.lose("a hand with no cards", printed.line, printed.text)
         elif steps.has_stray_suits and coup.line:
             what = "The log has suits, but no cards that can be read"
-            self._account.doubt("cards", what, "cards")
+            self._account.doubt("cards", what, "cards", is_evidence=True)
         elif steps.is_remark and not self._learning:
             self._leave_out(printed, steps)
 

@@ -134,8 +134,7 @@ class Summary(LogTable):
             added = ", with the special wins added" if each.row.apart else ""
             start = f"\n  line {each.figures[0].line:,}{added}"
             if are_several and not each.row.counts:  # any size may be of all the sets together
-                shares = ", ".join(map(str, _numbers(each.row)))
-                return f"{start}: shares ({shares}), to be multiplied by that set's own coups"
+                return f"{start}: shares ({each.row}), to be multiplied by that set's own coups"
             counts = self._tally(each.row).counts
             options = " ".join(map(argument, roles.TALLIES, counts))
             return f"{start}, {sum(counts):,} coups: {options}"
