@@ -237,7 +237,7 @@ def concluded(
         unseen_faults=tuple(unseen),
         unread=tuple(not_checked),
         _basis={"cards": sample.replayed, "totals": replay.seen["totals"], "bets": payouts.settled},
-        _has_winners=sample.has_winners,
+        _implied=outcomes.implied,
         _no_ties=setting.no_ties,
         _allowances=tuple(f"{words}." for words in payouts.allowances()),
         _expected=tuple(setting.right.winners.tolist()),

@@ -25,7 +25,6 @@ BY_COUP_LINES = (
 SHOE = "shoe in use"  # stands among what was not checked, where it is in doubt
 
 _MOST_NAMED = 20  # unused columns
-_IMPLIED = "Winners, as the totals imply"
 
 
 def advice() -> str:
@@ -60,7 +59,7 @@ class Validation(Verdict):
     unseen_faults: tuple[Unseen, ...]
     unread: tuple[NotChecked, ...]
     _basis: dict[str, int]  # the coups with cards, the totals, and the bets settled
-    _has_winners: bool  # whether the log's own were read
+    _implied: int  # winners that were not read, but follow from the totals
     _no_ties: bool
     _allowances: tuple[str, ...]  # what a pass takes on trust
     _expected: tuple[float, ...]
@@ -179,14 +178,17 @@ class Validation(Verdict):
             notes += self._allowances
         if self._as_dealt:
             notes += self._as_dealt.headline()
-            notes += self._as_dealt.caveat(self._assumed.shoe, has_winners=self._has_winners)
+            notes += self._as_dealt.caveat(
+                self._assumed.shoe, has_winners=self._implied < self.coups
+            )
         notes += (f"The log would have no illegal coup if {way}." for way in self.other_readings)
+        implied = f", with {self._implied:,} as the totals imply" if self._implied else ""
         return [
             Table(self._headline(), notes=notes),
             *self._findings_table(),
             *self._suspects_table(),
             *(self._as_dealt.tables() if self._as_dealt else ()),
-            replace(self._winners_table(), title="Winners" if self._has_winners else _IMPLIED),
+            replace(self._winners_table(), title=f"Winners{implied}"),
             *self._details(),
             *([Table("What to do", notes=self._advice.split("\n"))] if self._advice else ()),
         ]

@@ -206,7 +206,7 @@ def test_cards_of_two_numbers_each_are_not_taken_for_two_cards(most):
     numbers = itertools.cycle(range(1, most + 1))
     result = validate(io.StringIO(coup_lines(listing(lambda k: str((next(numbers), k.points))))))
     assert (result.verdict, result.counts, result.illegal_coups) == ("inconclusive", COUNTS, 0)
-    assert "misdealt or misread" in result.unread[0].message
+    assert "each card as one word" in result.unread[0].message
 
 
 def test_a_digit_in_a_drawn_suit_is_no_further_card():

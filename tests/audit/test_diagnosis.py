@@ -134,7 +134,7 @@ def test_random_wrong_cells_are_recovered_exactly(tmp_path, seed):
 def test_unseen_cells_stay_open_and_keep_the_rules_in_force(tmp_path):
     result = validate(LOGS / "points-wrong-draw.csv", save_rules=tmp_path / "r.toml")
     assert Rules.from_file(tmp_path / "r.toml") == Rules(banker_draws={"player_stood": range(7)})
-    assert result.to_dict()["learned_rules"]["unseen_cells"] and "- was never seen" in " ".join(
+    assert result.to_dict()["learned_rules"]["unseen_cells"] and "- was in no coup" in " ".join(
         str(result).split()
     )
     assert result.findings[0].message.startswith(
@@ -337,3 +337,18 @@ def test_a_dealer_who_always_draws_has_one_fault_and_so_does_a_row_of_wrong_verd
 def test_a_fault_that_another_overrides_is_not_said_to_make_a_hand_draw():
     messages = [finding.message for finding in validate(log_of("no table")).findings]
     assert any(words.startswith("Banker draws only on 0-3, whatever") for words in messages)
+
+
+def test_a_wrong_cell_is_counted_by_the_totals_that_the_dealer_had():
+    log = log_of("jack", "no table", coups=6_000)
+    hands = [
+        [[naive.Card(c[:-1], c[-1]) for c in h.split()] for h in row] for row in log.values[:, :2]
+    ]
+
+    def drew_wrongly(player, banker):
+        start = sum(1 if card.rank == "J" else card.points for card in banker[:2]) % 10
+        third = (1 if player[-1].rank == "J" else player[-1].points) if len(player) > 2 else None
+        return third is not None and (third in ROWS.get(start, [])) != (len(banker) > 2)
+
+    (finding,) = (f for f in validate(log).findings if f.cause == "banker-ignores-third-card")
+    assert finding.count <= sum(drew_wrongly(*two) for two in hands)

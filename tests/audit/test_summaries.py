@@ -180,3 +180,17 @@ def test_shares_that_leave_no_room_for_ties_are_not_counted_as_if_there_were_non
 def test_shares_of_all_the_coups_are_not_stretched_over_the_ties():
     text = io.StringIO("Player wins: 44.62%\nBanker wins: 45.86%\n")
     assert counts_of(validate(text, coups=10_000, no_ties=True)) == (4_586, 4_462, 0)
+
+
+def test_bets_that_were_made_on_every_coup_are_not_offered_as_wins():
+    text = (
+        "Total hands: 2,962\nShoes: 36\nHands played:\nPlayer: 2,962\nBanker: 2,962\nTie: 2,962\n"
+    )
+    with pytest.raises(InputError) as refusal:
+        validate(io.StringIO(text))
+    assert "banker_wins=" not in str(refusal.value)
+
+
+def test_a_printed_dict_with_words_beneath_is_no_broken_json():
+    text = "{{'Player': {p}, 'Banker': {b}, 'Tie': {t}}}\n\nThat took a while\nGoodbye\n"
+    assert counts_of(validate(summary(text, RIGHT))) == RIGHT

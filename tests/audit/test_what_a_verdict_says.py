@@ -112,7 +112,10 @@ def test_winners_that_were_not_read_are_not_said_to_be_the_logs():
     log = pd.DataFrame(deal(3_000, rules=Rules(player_draws=range(5))))
     assert "as the totals imply" not in str(validate(log))
     report = " ".join(str(validate(log.drop(columns="winner"))).split())
-    assert "Winners, as the totals imply" in report and "right winners and payouts" in report
+    assert (
+        "Winners, with 3,000 as the totals imply" in report
+        and "right winners and payouts" in report
+    )
 
 
 def test_the_check_of_totals_says_how_many_it_saw_and_against_what():
@@ -132,3 +135,20 @@ def test_the_coups_that_would_show_replacement_do_show_it():
     (needed,) = (fault.coups_needed for fault in unseen if fault.name == "with-replacement")
     assert needed < 20_000  # by the winners and totals alone, it takes a million
     assert sum(not validate(log_of(needed, seed, decks="inf"), decks=2) for seed in range(10)) >= 9
+
+
+def test_a_coup_with_no_winner_is_not_counted_among_those_that_name_theirs_rightly():
+    log = pd.DataFrame(deal(2_000))
+    ties = log.index[log.winner == "tie"]
+    log.loc[ties[:20], "winner"], log.loc[ties[20:60], "winner"] = "player", ""
+    result = validate(log)
+    (finding,) = (each for each in result.findings if each.check == "winner")
+    assert (finding.count, finding.out_of) == (20, len(ties) - 40)
+    assert "Winners, with 40 as the totals imply" in str(result)
+
+
+def test_rounding_that_is_in_doubt_is_not_stated():
+    log = pd.DataFrame(deal(500)).assign(bet="banker", stake=25)
+    log["net"] = log.winner.map({"banker": 23, "player": -25, "tie": 0})
+    assert "are rounded" not in str(validate(log).checks)
+    assert "are rounded down" in str(validate(log, chip=1).checks)

@@ -26,16 +26,17 @@ class Outcomes(Check):
 
     def start(self) -> None:
         self.winners, self._sizes = np.zeros(len(WINNERS), int), np.zeros(len(_SIZES), int)
-        self._totals, self._results = np.zeros(BASE * BASE, int), "results"
+        self.implied = 0  # coups whose winner was not read, but follows from the totals
+        self._totals = np.zeros(BASE * BASE, int)
         self._successions = np.zeros((len(WINNERS), len(WINNERS)), int)
 
     def begin(self, reading: Reading) -> None:
         self._last = np.zeros(0, int)
-        self._results = "results" if reading.layout.has_winners else "results by the totals"
 
     def add(self, coups: Evidence) -> None:
         self._successions += successions(np.append(self._last, coups.best_winner))
         self._last = coups.best_winner[-1:]
+        self.implied += int((coups.winner < 0).sum())
         player, banker = coups.best_totals
         self.winners += np.bincount(coups.best_winner, minlength=len(WINNERS))
         self._totals += np.bincount((player * BASE + banker)[player >= 0], minlength=BASE * BASE)
@@ -43,9 +44,11 @@ class Outcomes(Check):
         self._sizes += np.bincount(sizes - FEWEST_CARDS, minlength=len(_SIZES))
 
     def winners_fit(self) -> Fit:
-        setting, names = self.setting, [f"{name.title()} {self._results}" for name in WINNERS]
-        chances = setting.right.winners
-        return Fit("winners", setting.shoe, self.winners, chances, setting.doubt, names)
+        setting, implied = self.setting, ", with those that totals imply" if self.implied else ""
+        names = [f"{name.title()} results{implied}" for name in WINNERS]
+        return Fit(
+            "winners", setting.shoe, self.winners, setting.right.winners, setting.doubt, names
+        )
 
     def results(self) -> Iterator[Outcome]:
         setting = self.setting

@@ -113,7 +113,7 @@ class Payouts(Check):
     def allowances(self) -> Iterator[str]:
         """What a pass excuses."""
         ledgers = self._ledgers.values()
-        for rounding in dict.fromkeys(ledger.rounding for ledger in ledgers):
+        for rounding in dict.fromkeys(ledger.rounding for ledger in ledgers if not ledger.doubt()):
             if rounding:
                 yield f"Wins are {rounding}"
         if jumps := sum(ledger.jumps for ledger in ledgers):

@@ -23,9 +23,10 @@ from . import Check, Outcome, not_run, ran
 _KINDS = len(Rank) + 2  # with a bare ten, and no card
 _STARTS = _KINDS - 1  # a starting card is never missing
 _LEGAL = (_STARTS, _STARTS, _KINDS) * 2
-# An illegal coup as one number: its cards, stale third cards, totals and winner.
-_ILLEGAL = (*[_KINDS] * MOST_CARDS, 2, 2, 128, 128, len(WINNERS) + 1)
-_MOST_ILLEGAL = 1_000_000  # distinct ones kept for the diagnosis; any more are only counted
+# A coup is odd if it is illegal, or lacks a total or winner that others have. It is kept as one
+# number: its cards, stale third cards, totals and winner.
+_ODD = (*[_KINDS] * MOST_CARDS, 2, 2, 128, 128, len(WINNERS) + 1)
+_MOST_ODD = 1_000_000  # distinct ones kept for the diagnosis; any more are only counted
 _NEEDS: dict[Aspect, str] = {
     "draws": "no cards were read",
     "totals": "no totals were read",
@@ -44,7 +45,7 @@ class Replay(Check):
         self._last_thirds = np.full((2, 1), NO_CARD, np.int8)
         self._legal = np.zeros(np.prod(_LEGAL), np.int32)  # coups with cards
         self._legal_totals = np.zeros(BASE * BASE, np.int64)  # and without
-        self._faulty = np.zeros((3, 0), np.int64)  # each one's number, times and first line
+        self._odd = np.zeros((3, 0), np.int64)  # each one's number, times and first line
 
     def add(self, coups: Evidence) -> None:
         drawing = self.setting.drawing
@@ -58,43 +59,43 @@ class Replay(Check):
             lacks = [points_of(coups.cards[seat]) != card.points for seat, card in printed.items()]
             self._unprinted.add(coups.lines, np.any(lacks, 0) & coups.has_cards, coups.has_cards)
 
-        self._add_legal(coups.where(~is_illegal & totalled))
+        logged = np.vstack([coups.totals, coups.winner]) >= 0
+        is_odd = is_illegal | (logged.any(axis=1, keepdims=True) & ~logged).any(axis=0)
+        self._add_usual(coups.where(~is_odd & totalled))
         thirds = np.hstack([self._last_thirds, coups.codes[list(THIRDS)]])
         self._last_thirds = thirds[:, -1:]
-        if not is_illegal.any():
-            return
-        if self.readings != []:
+        stale = (thirds[:, 1:] == thirds[:, :-1]) & (thirds[:, 1:] != NO_CARD)
+        rows = is_odd & totalled & ~coups.overlong
+        self._add_odd(coups.where(rows), stale[:, rows])
+        if is_illegal.any() and self.readings != []:
             legal = _legal_readings(coups, drawing)
             self.readings = [words for words in legal if words in (self.readings or legal)]
-        stale = (thirds[:, 1:] == thirds[:, :-1]) & (thirds[:, 1:] != NO_CARD)
-        rows = is_illegal & ~coups.overlong
-        self._add_illegal(coups.where(rows), stale[:, rows])
 
     @property
     def has_every_coup(self) -> bool:
         """Whether the diagnosis has each coup's cards, so that it can replay them all."""
-        are_kept = not self._overlong.wrong and self._faulty.shape[1] < _MOST_ILLEGAL
+        are_kept = not self._overlong.wrong and self._odd.shape[1] < _MOST_ODD
         return are_kept and self.seen["draws"] == self.setting.coups
 
-    def _add_legal(self, coups: Evidence) -> None:
+    def _add_usual(self, coups: Evidence) -> None:
         cards = coups.cards.compress(coups.has_cards, axis=1)
         np.add.at(self._legal, np.ravel_multi_index(tuple(cards), _LEGAL, mode="wrap"), np.int32(1))
         player, banker = coups.best_totals[:, ~coups.has_cards]
         self._legal_totals += np.bincount(player * BASE + banker, minlength=BASE * BASE)
 
-    def _add_illegal(self, coups: Evidence, stale: Flags) -> None:
-        if self._faulty.shape[1] < _MOST_ILLEGAL and len(coups):
+    def _add_odd(self, coups: Evidence, stale: Flags) -> None:
+        if self._odd.shape[1] < _MOST_ODD and len(coups):
             parts = [*(coups.cards + 1), *stale, *(coups.totals + 1), coups.winner + 1]
-            fresh = [np.ravel_multi_index(parts, _ILLEGAL), np.ones(len(coups), int), coups.lines]
-            numbers, times, lines = np.hstack([self._faulty, fresh])
+            fresh = [np.ravel_multi_index(parts, _ODD), np.ones(len(coups), int), coups.lines]
+            numbers, times, lines = np.hstack([self._odd, fresh])
             distinct, first, place = np.unique(numbers, return_index=True, return_inverse=True)
-            self._faulty = np.array([distinct, np.bincount(place, times).astype(int), lines[first]])
+            self._odd = np.array([distinct, np.bincount(place, times).astype(int), lines[first]])
 
     def _coups(self) -> DistinctCoups:
-        """Every distinct coup. A legal one gets the totals and winner that it must have had."""
+        """Every distinct coup. A usual one gets the totals and winner that it must have had."""
         numbers, by_totals = np.flatnonzero(self._legal), np.flatnonzero(self._legal_totals)
-        faulty = np.array(np.unravel_index(self._faulty[0], _ILLEGAL), np.int16) - 1
-        legal = np.full((len(_ILLEGAL), len(numbers) + len(by_totals)), BLANK, np.int8)
+        odd = np.array(np.unravel_index(self._odd[0], _ODD), np.int16) - 1
+        legal = np.full((len(_ODD), len(numbers) + len(by_totals)), BLANK, np.int8)
         dealt = legal[:MOST_CARDS, : len(numbers)]
         dealt[:] = np.unravel_index(numbers, _LEGAL)
         dealt[dealt == _KINDS - 1] = NO_CARD
@@ -102,10 +103,10 @@ class Replay(Check):
         totals = np.hstack([of_cards, np.divmod(by_totals, BASE)])
         legal[-3:-1] = totals if self.seen["totals"] else BLANK
         legal[-1] = winners_of(*totals) if self.seen["winner"] else BLANK
-        both = np.hstack([faulty.astype(np.int8), legal])
+        both = np.hstack([odd.astype(np.int8), legal])
         cards, stale, totals, (winner,) = np.split(both, [MOST_CARDS, -3, -1])
-        times = np.hstack([self._faulty[1], self._legal[numbers], self._legal_totals[by_totals]])
-        lines = np.append(self._faulty[2], np.zeros(legal.shape[1], int))
+        times = np.hstack([self._odd[1], self._legal[numbers], self._legal_totals[by_totals]])
+        lines = np.append(self._odd[2], np.zeros(legal.shape[1], int))
         six = np.broadcast_to(np.int8(NO_CARD), cards.shape)
         return DistinctCoups(cards, stale != BLANK, totals, winner, six, times, lines)
 

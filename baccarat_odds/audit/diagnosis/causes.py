@@ -250,6 +250,7 @@ class Diagnosis:
 
     def _explained(self) -> Iterator[tuple[Fault, Flags, Flags]]:
         """Each fault, with the coups that show it and those that belie it."""
+        of_totals = [guess for guess in self._chosen if guess.fault.aspect == "totals"]
         for guesses in self.causes:
             without = self.coups.misses(self._conduct(g for g in self._chosen if g not in guesses))
             fault = guesses[0].fault
@@ -257,8 +258,12 @@ class Diagnosis:
                 fault = fault._replace(description=played_wrongly(spots, self.drawing)[0])
             if verdicts := [guess.fault.verdict for guess in guesses if guess.fault.verdict]:
                 fault = fault._replace(description=given_wrongly(verdicts))
-            by_itself = self._misses & ~self.coups.misses(self._conduct(guesses))
-            explained = np.asarray(((without | by_itself) & ~self._left).any(0) & self._illegal)
+            # A hand's cell is the one that the dealer took it to be in.
+            sums = [] if fault.aspect == "totals" else of_totals
+            before, after = (self.coups.misses(self._conduct(g)) for g in (sums, sums + guesses))
+            explained = np.asarray(
+                ((without | before & ~after) & ~self._left).any(0) & self._illegal
+            )
             if explained.any():
                 contradicted = np.asarray((self._left & ~without).any(axis=0))
                 yield fault, explained, contradicted

@@ -172,5 +172,5 @@ class LearnedRules:
             DrawChart("Player's draws, as dealt", hand, "his total", totals, player, ""),
             banker_chart("Banker's draws, as dealt", banker, ""),
         ]
-        departs, empty = "breaks the rules in force", "was never seen"
+        departs, empty = "breaks the rules in force", "was in no coup that was replayed"
         return [replace(chart, departs=departs, empty=empty) for chart in charts]

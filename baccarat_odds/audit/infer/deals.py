@@ -34,8 +34,8 @@ _AMBIGUOUS = (
     "each card's rank as a name or its points as 0 to 9"
 )
 _MISREAD = (
-    "Most of its hands do not read as two or three cards, so they are misdealt or misread. Give "
-    "the whole hand, with each card as one word such as Kh, K or 0"
+    "Too many of its hands do not read as two or three cards. If it gives whole hands, with each "
+    "card as one word such as Kh, K or 0, then they are misdealt"
 )
 _UNPROVED = "Its hands could not be proved. They may be misread, or be misdealt"
 

@@ -96,7 +96,7 @@ class Account:
         for heading, cells in self.garbled.items():
             what = f"{plural(cells.count, 'cell')} in {quoted(heading)} could not be read"
             remedy = (
-                f"If that stands for a winner, a card or a bet, say so with {argument('labels')}"
+                f"If that stands for a winner, card, bet or skip, say so with {argument('labels')}"
             )
             yield f"{what}, first {quoted(cells.text)} at {place(cells.line)}. {remedy}"
         if self.lost.keys() - ({GARBLED} if self.garbled else set()):

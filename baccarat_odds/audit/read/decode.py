@@ -200,7 +200,10 @@ class Decoder:
         """The rows that hold coups. Each of the others is entered as a note, or as lost."""
         void = self._winner == VOID
         early = (evidence.winner < 0) & evidence.has_cards & self.layout.stages
-        for reason, rows in [("a void coup", void), ("an earlier stage of the next coup", early)]:
+        for reason, rows in [
+            ("void, or to be skipped", void),
+            ("an earlier stage of the next coup", early),
+        ]:
             if rows.any():
                 self.account.note(reason, int(block.lines[rows.argmax()]), count=int(rows.sum()))
         usable = (evidence.best_winner >= 0) & ~void & ~early

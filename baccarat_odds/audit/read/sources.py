@@ -299,7 +299,7 @@ class Text:
     def is_json(self) -> bool:
         """A program may print one list, such as its deck, and then go on in words."""
         first, *rest = self.start.strip().split("\n")
-        in_words = sum(not re.search(r"[\[{]", line) for line in rest) > max(len(rest) / 2, 20)
+        in_words = sum(not re.search(r"[\[{]", line) for line in rest) > len(rest) / 2
         is_alone = in_words and JSON_START.match(first) and first.rstrip()[-1] in "]}"
         return bool(JSON_START.match("".join([first, *rest[:20]]))) and not is_alone
 

@@ -150,7 +150,7 @@ def _document(whole: str) -> list[Any]:
             return [value]
         where = str(error).partition(" column ")[0][:120]
         raise InputError(
-            f"The JSON is broken or cut short ({where}). "
+            f"It begins as JSON, but that is broken or cut short ({where}). "
             "Write it again, or write JSON Lines, which survive a cut."
         ) from None
     return values

@@ -94,7 +94,9 @@ class Summary(LogTable):
         are_of_one_set = len({each.figures for each in sets}) == 1  # with a special win, or without
         if len(fitting) == 1 and are_of_one_set:
             return [fitting[0].row]
-        if sets:
+        sizes = {f.count for f in figures if f.side == NOBODY and f.count and _is_a_size(f)}
+        # No side wins every coup, so such a set counts something else, such as bets.
+        if sets := [s for s in sets if s.is_proved or sizes.isdisjoint(s.row.counts or ())]:
             raise self._question(sets)
         return []
 
