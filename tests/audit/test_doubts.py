@@ -1,0 +1,104 @@
+"""What may be evidence, and cannot be checked, is named and stops a pass."""
+
+import io
+import json
+import zipfile
+
+import pandas as pd
+import pytest
+
+from baccarat_odds import InputError, Rules, deal, validate
+
+LOG = pd.DataFrame(deal(600))
+NETS = LOG.winner.map({"banker": 19, "player": -20, "tie": 0})
+
+
+def doubt_about(log, **options):
+    result = validate(log, **options)
+    assert result.verdict == "inconclusive"
+    return " ".join(entry.message for entry in result.unread)
+
+
+def zipped(**members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+    return io.BytesIO(file.getvalue())
+
+
+def test_a_member_that_cannot_be_read():
+    log = zipped(good=LOG.to_csv(index=False), broken=LOG.to_json(orient="records")[:5_000])
+    assert "'broken' could not be read" in doubt_about(log)
+
+
+def test_a_member_with_other_coups_under_other_names():
+    others = pd.DataFrame(deal(300, seed=1, rules=Rules(player_draws=range(5))))
+    others = others[["player_cards", "banker_cards"]].set_axis(["punto", "banco"], axis=1)
+    log = zipped(first=LOG.to_csv(index=False), second=others.to_csv(index=False))
+    assert "'second' also holds coups" in doubt_about(log)
+
+
+def test_a_member_with_the_same_winners_is_not_counted_again():
+    result = validate(zipped(coups=LOG.to_csv(index=False), road="\n".join(LOG.winner)))
+    assert result and result.coups == len(LOG)
+
+
+def test_one_coup_many_times_over_may_be_many_bets():
+    log = LOG.assign(bet="banker", stake=20, net=NETS).drop(columns=["shoe", "coup"])
+    log = log.loc[[*range(300), *[300] * 6, *range(301, 600)]]
+    assert "One coup is logged 6 times running" in doubt_about(log)
+
+
+def test_a_coup_with_a_row_for_each_bet_and_no_number_is_counted_once():
+    on_player = LOG.winner.map({"banker": -20, "player": 20, "tie": 0})
+    rows = [LOG.assign(bet="banker", net=NETS), LOG.assign(bet="player", net=on_player)]
+    log = pd.concat(rows).sort_index(kind="stable").drop(columns=["shoe", "coup"])
+    result = validate(log.assign(stake=20).reset_index(drop=True))
+    assert result and result.coups == len(LOG) and "1,200 bets" in str(result)
+
+
+def test_counts_that_fall_short_of_their_total():
+    log = io.StringIO("banker_wins,player_wins,ties,coups\n4586,4462,952,10500\n")
+    assert "add up to 10,000, but the log speaks of 10,500" in doubt_about(log)
+
+
+def test_a_summary_beneath_coups_that_could_not_be_read():
+    told = "".join(f"{'=' * (n % 9)} Banker wins! {'x' * n}\n" for n in range(30))
+    log = io.StringIO(f"{told}Hands: 10000\nBanker 4586\nPlayer 4462\nTie 952\n")
+    assert "Only its summary was checked" in doubt_about(log)
+
+
+def test_a_score_beside_the_winner_is_checked():
+    high, low = (LOG[["player_total", "banker_total"]].agg(f, axis=1) for f in ("max", "min"))
+    told = [f"{side} wins {a} to {b}" for side, a, b in zip(LOG.winner, high, low)]
+    log = LOG.assign(winner=LOG.winner.where(LOG.winner == "tie", told))
+    assert validate(log)
+    row = log.index[high - low > 1][0]
+    log.loc[row, "winner"] = f"{LOG.winner[row]} wins {high[row]} to {low[row] + 1}"
+    assert [finding.cause for finding in validate(log).findings] == ["columns-disagree"]
+
+
+def test_two_rows_of_a_coup_that_name_different_winners():
+    def rows(coup, number):
+        for side in ("player", "banker"):
+            is_spoilt = number == 100 and side == "banker"
+            winner = ("tie" if coup.winner != "tie" else "banker") if is_spoilt else coup.winner
+            yield {"side": side, "cards": getattr(coup, f"{side}_cards"), "winner": winner}
+
+    lines = [json.dumps(row) for n, coup in enumerate(deal(600)) for row in rows(coup, n)]
+    assert "1 cell in 'winner' could not be read" in doubt_about(io.StringIO("\n".join(lines)))
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        ("banker_wins,player_wins\n4586,4462\n", {}, "none for ties"),
+        ("banker_wins,player_wins,ties\n4586,4462,952\n", {"coups": 500}, "add up to 10,000"),
+        ("banker_wins,player_wins,ties\n.46,.44,.1\n.45,.46,.09\n", {"coups": 500}, "several"),
+        ("banker_wins,player_wins,ties\n.46,.44,.3\n", {"coups": 500}, "neither whole counts"),
+    ],
+)
+def test_counts_that_cannot_be_used_are_refused(text, options, words):
+    with pytest.raises(InputError, match=words):
+        validate(io.StringIO(text), **options)
