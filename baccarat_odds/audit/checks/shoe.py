@@ -84,7 +84,7 @@ class Stock(Check):
 
     def results(self) -> Iterator[Outcome]:
         if not self._shoes:
-            why = "cards are put back" if self._are_put_back else "it needs cards and shoe numbers"
+            why = "cards are put back" if self._are_put_back else "it needs cards and a shoe column"
             yield not_run("stock", why)
             return
         yield ran("stock", plural(self._shoes, "shoe"))
@@ -147,7 +147,8 @@ class Repeats(Check):
         twice = ordered[1:][ordered[1:] == ordered[:-1]]
         if not len(twice):
             return
-        earliest = hashes[np.isin(hashes, twice).argmax()]
+        # Sorted, since the table method of numpy 2.0 overflows on 64 unsigned bits.
+        earliest = hashes[np.isin(hashes, twice, kind="sort").argmax()]
         first, second = np.concatenate(self._lines)[hashes == earliest][:2].tolist()
         message = (
             f"Coups repeat: {self._length} or more in a row from {place(first)} come again from "
