@@ -172,7 +172,8 @@ class Judgement:
         elif test.p is None:
             yield not_run(test.name, "too few coups")
         else:
-            detail = f"{in_words(test.p)}; fails below {self.share:.2g}"
+            excused = f", if each count may be off by {test.doubt:,.0f}" if test.doubt else ""
+            detail = f"{in_words(test.p)}{excused}; fails below {self.share:.2g}"
             yield Checked(test.name, "passed", detail, test.p)
             if test.name in self.rejected:
                 yield Finding(test.name, test.departure, cause=test.name.replace(" ", "-"))

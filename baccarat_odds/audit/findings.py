@@ -86,6 +86,7 @@ class Frequency:
     wrong: int = 0
     seen: int = 0
     first: int = 0
+    may_be_more: bool = False
 
     def add(self, lines: Ints, wrong: Flags, seen: Flags) -> None:
         if wrong.any() and not self.wrong:
@@ -104,5 +105,6 @@ class Frequency:
     ) -> Finding:
         """As in "Banker drew on 6: 5 of 5 times, first at line 41; the rule is to stand"."""
         times = f"{self.wrong:,} of {self.seen:,} times, first at {place(self.first)}"
+        times = f"at least {times}" if self.may_be_more else times
         sentences = filter(None, [f"{what}: {times}; {rule}.", _STEADINESS[self.steady], more])
         return Finding(check, " ".join(sentences), self.wrong, self.seen, self.steady, cause)

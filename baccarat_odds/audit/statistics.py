@@ -47,11 +47,12 @@ class Tested(NamedTuple):
     name: str
     p: float | None  # None with too few coups
     departure: str = ""  # what it found, if it fails
+    doubt: float = 0
 
 
 def tested(fit: Fit) -> Tested:
     p = p_value(fit)
-    return Tested(fit.test, p, "" if p is None else _departure(fit, p))
+    return Tested(fit.test, p, "" if p is None else _departure(fit, p), fit.doubt)
 
 
 def _allowance(fit: Fit, chances: Floats) -> Floats:
@@ -140,7 +141,8 @@ def are_independent(winners: Ints) -> bool:
 def size_to_see(fit: Fit, wrong: Floats, alpha: float) -> float:
     """How large a sample rejects `wrong` chances nine times in ten; infinite if none does."""
     right, wrong = fit.chances[fit.chances > 0], wrong[fit.chances > 0]
-    distance = (_shrunk(wrong - right, _allowance(fit, right)) ** 2 / right).sum()
+    excused = _allowance(fit, right) + fit.doubt / max(1, fit.observed.sum())
+    distance = (_shrunk(wrong - right, excused) ** 2 / right).sum()
     if len(right) < 2 or distance < 1e-20:
         return math.inf
     freedom = len(right) - 1

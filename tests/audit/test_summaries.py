@@ -194,3 +194,13 @@ def test_bets_that_were_made_on_every_coup_are_not_offered_as_wins():
 def test_a_printed_dict_with_words_beneath_is_no_broken_json():
     text = "{{'Player': {p}, 'Banker': {b}, 'Tie': {t}}}\n\nThat took a while\nGoodbye\n"
     assert counts_of(validate(summary(text, RIGHT))) == RIGHT
+
+
+def test_rounded_shares_say_what_they_excuse_and_what_they_could_miss():
+    def missed(result):
+        return {fault.name: fault.coups_needed for fault in result.unseen_faults}
+
+    text = io.StringIO("Banker 45.9%\nPlayer 44.6%\nTie 9.5%\n")
+    rough, counted = validate(text, coups=100_000), validate(summary(PROVED[0], RIGHT))
+    assert "if each count may be off by 200" in str(rough.checks)
+    assert "three-card-natural" in missed(rough).keys() - missed(counted).keys()

@@ -49,7 +49,7 @@ def test_a_count_of_wrong_pays_says_when_a_rounded_balance_may_hide_more():
     log = pd.DataFrame(deal(900)).assign(bet="banker", stake=np.resize([10, 10, 10, 50], 900))
     nets = log.stake * log.winner.map({"banker": 1, "player": -1, "tie": 0})
     (finding,) = validate(log.assign(balance=9000 + nets.cumsum())).findings
-    assert finding.count < (nets > 0).sum() and "may hide" in finding.message
+    assert finding.count < (nets > 0).sum() and f"at least {finding.count} of" in finding.message
     (finding,) = validate(log.assign(net=nets)).findings
     assert finding.count == (nets > 0).sum() and "may hide" not in finding.message
 

@@ -109,7 +109,7 @@ class StartingCards(Check):
     def _places(self, level: Detail, doubt: int) -> Outcome:
         shoe, dealt = self.setting.shoe, self._by_place.sum(axis=1)
         if dealt[0] < _FEWEST_SHOES * len(self.setting.starts):
-            return not_run(_BY_PLACE, f"it needs {_FEWEST_SHOES} or more numbered shoes")
+            return not_run(_BY_PLACE, f"it needs a shoe column with {_FEWEST_SHOES} shoes or more")
         reached = int((dealt >= _REACHED * dealt[0]).sum())
         chances = np.array(counts_by(shoe, level)) / shoe.size
         # A poor shuffle shows most at the top of the shoe, so the stretches grow from there.

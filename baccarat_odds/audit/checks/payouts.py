@@ -88,7 +88,9 @@ class Payouts(Check):
         for ledger in self._ledgers.values():
             if ledger.unsettled:
                 rows = plural(ledger.unsettled, "row")
-                account.doubt(UNREADABLE_ROWS, f"A bet or its result is missing in {rows}")
+                account.doubt(
+                    UNREADABLE_ROWS, f"A bet has no result, or money moves with no bet, in {rows}"
+                )
             if doubt := ledger.doubt():
                 account.doubt(ledger.heading, doubt)
 
@@ -137,10 +139,11 @@ def _wrong_pays(ledger: Ledger, place: Place) -> Iterator[tuple[Case, Finding]]:
         cause, what, rule = _told(ledger, case, history)
         shows = f"{quoted(ledger.heading)} {'moves by' if ledger.kind in RUNNING else 'shows'}"
         rule += f" (on a stake of {stake:g}, {shows} {shown:g}, not {due:g})"
-        more = "A rounded balance may hide the other times." if ledger.is_shown_rounded else ""
+        more = ""
         if len(case) == 1 and case[0][0] >= len(WINNERS):
             more = f"If the house pays otherwise, say so with {argument('pays')}."
-        frequency = Frequency(history.wrong - history.top_ups, history.seen - history.top_ups, line)
+        wrong, seen = history.wrong - history.top_ups, history.seen - history.top_ups
+        frequency = Frequency(wrong, seen, line, ledger.is_shown_rounded and wrong < seen)
         yield case, frequency.finding(place, "payouts", cause, what, rule, more)
 
 
