@@ -33,7 +33,7 @@ from .log_report import SHOE, Validation, advice
 from .read import sources
 from .read.account import UNREADABLE_ROWS, NotChecked
 from .read.evidence import Evidence
-from .read.roles import TALLIES
+from .read.options import counts_as_a_log
 from .read.tallies import LoggedTally
 from .statistics import Fit, Tested, in_words, tested
 from .verdict import Ruling
@@ -257,7 +257,7 @@ def _ask_about_ties(audit: Audit, judgement: Judgement) -> None:
         )
     lacks_them = "winners" in judgement.rejected and not (ties or setting.no_ties or audit.tallied)
     if lacks_them and judgement.failed == judgement.rejected:
-        counts = " ".join(map(argument, TALLIES, audit.outcomes.winners.tolist()))
+        counts = counts_as_a_log(audit.outcomes.winners.tolist())
         raise InputError(
             f"No tie was read in {plural(setting.coups, 'coup')}, where about "
             f"{setting.coups * setting.right.winners[TIE]:,.0f} were expected. If the program "

@@ -12,7 +12,7 @@ from ..display.table import Cell, Estimate, Label, Table, percent
 from ..support.errors import argument, listed, plural, quoted
 from .findings import Checked, Suspect, Unseen
 from .read.account import NotChecked
-from .read.roles import TALLIES
+from .read.options import counts_as_a_log
 from .verdict import INTEGER_KEYS, Verdict, listing
 
 COUP_LINE = 'print(f"@coup player={player} banker={banker} winner={winner}")'
@@ -29,7 +29,7 @@ _MOST_NAMED = 20  # unused columns
 
 def advice() -> str:
     return (
-        f"If you have only how often each side won, pass {listed(map(argument, TALLIES))}. To "
+        f"If you have only how often each side won, pass {counts_as_a_log(['N', 'N', 'N'])}. To "
         f"prove the code that deals, use `check-dealer`. {BY_COUP_LINES}"
     )
 

@@ -48,6 +48,8 @@ def as_option(name: str, value: object) -> str:
     if isinstance(value, list):
         return " ".join(as_option(name, item) for item in value)
     if isinstance(value, Mapping):
+        if name == "log":  # of counts, each of which has an option
+            return " ".join(map(as_option, value, value.values()))
         value = ",".join(f"{key}={item}" for key, item in value.items())
     return f"{flag} {shlex.quote(str(value))}"
 

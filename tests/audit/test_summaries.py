@@ -1,6 +1,8 @@
 """A summary is proved by arithmetic. What nothing proves can pass, and is never blamed."""
 
+import ast
 import io
+import re
 
 import pytest
 
@@ -51,13 +53,13 @@ def test_figures_that_add_up_are_judged(words):
 @pytest.mark.parametrize("words", UNPROVED)
 def test_figures_that_nothing_proves_can_pass_but_are_never_blamed(words):
     assert counts_of(validate(summary(words, RIGHT))) == RIGHT
-    with pytest.raises(InputError, match="banker_wins=44894 player_wins=43800 ties=11306"):
+    with pytest.raises(InputError, match="44894, 'player_wins': 43800, 'ties': 11306"):
         validate(summary(words, WRONG))
 
 
 def test_two_different_sets_are_listed():
     text = summary(PROVED[0], RIGHT).getvalue() + "\n" + summary(PROVED[0], WRONG).getvalue()
-    with pytest.raises(InputError, match=r"(?s)several sets.*banker_wins=45760.*banker_wins=44894"):
+    with pytest.raises(InputError, match=r"(?s)several sets.*'banker_wins': 45760.*: 44894"):
         validate(io.StringIO(text))
 
 
@@ -160,7 +162,7 @@ def test_one_size_is_not_taken_for_that_of_each_set_of_shares(coups):
     text = words.format(39.8, 50.6, 9.6) + words.format(54.2, 41.0, 4.8)
     with pytest.raises(InputError, match=r"line 4: shares \(Banker 54.2%, Player 41.0%") as refusal:
         validate(io.StringIO(text), coups=coups)
-    assert "banker_wins=" not in str(refusal.value)
+    assert "coups: log=" not in str(refusal.value)
 
 
 def test_counts_with_no_ties_mention_the_option_for_that():
@@ -188,7 +190,7 @@ def test_bets_that_were_made_on_every_coup_are_not_offered_as_wins():
     )
     with pytest.raises(InputError) as refusal:
         validate(io.StringIO(text))
-    assert "banker_wins=" not in str(refusal.value)
+    assert "coups: log=" not in str(refusal.value)
 
 
 def test_a_printed_dict_with_words_beneath_is_no_broken_json():
@@ -204,3 +206,12 @@ def test_rounded_shares_say_what_they_excuse_and_what_they_could_miss():
     rough, counted = validate(text, coups=100_000), validate(summary(PROVED[0], RIGHT))
     assert "if each count may be off by 200" in str(rough.checks)
     assert "three-card-natural" in missed(rough).keys() - missed(counted).keys()
+
+
+def test_two_counts_that_leave_no_room_for_ties_get_advice_that_blames_nobody():
+    text = "Games: 100000\nBanker wins: 50680\nPlayer wins: 49320\n"
+    with pytest.raises(InputError, match="could not be proved") as refusal:
+        validate(io.StringIO(text))
+    counts = re.search(r"log=(\{.*\}), with no_ties=True if", str(refusal.value))[1]
+    advised = validate(log=ast.literal_eval(counts), no_ties=True)
+    assert (advised.verdict, advised.coups) == ("consistent", 100_000)

@@ -141,7 +141,7 @@ def _wrong_pays(ledger: Ledger, place: Place) -> Iterator[tuple[Case, Finding]]:
         rule += f" (on a stake of {stake:g}, {shows} {shown:g}, not {due:g})"
         more = ""
         if len(case) == 1 and case[0][0] >= len(WINNERS):
-            more = f"If the house pays otherwise, say so with {argument('pays')}."
+            more = "If the house pays otherwise, say so with --pays, or in Python with `bets`."
         wrong, seen = history.wrong - history.top_ups, history.seen - history.top_ups
         frequency = Frequency(wrong, seen, line, ledger.is_shown_rounded and wrong < seen)
         yield case, frequency.finding(place, "payouts", cause, what, rule, more)

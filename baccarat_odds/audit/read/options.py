@@ -20,6 +20,11 @@ class UnclearLogError(InputError):
     """A reader took the log, and only the user can say what it means."""
 
 
+def counts_as_a_log(counts: Iterable[int | str]) -> str:
+    """The winners' counts, as the caller would give them in place of a file."""
+    return argument("log", dict(zip(roles.TALLIES, counts)))
+
+
 @dataclass(frozen=True)
 class Options:
     """Each changes only what it names."""

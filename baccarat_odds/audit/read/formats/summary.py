@@ -20,7 +20,7 @@ from ..blocks import TextBlock, record_blocks
 from ..figures import NOBODY, Figure, figures_in
 from ..layout import Layout
 from ..names import read_name
-from ..options import UnclearLogError
+from ..options import UnclearLogError, counts_as_a_log
 from ..sources import HEAD
 from ..tallies import LoggedTally, TallyRow, tally_of
 from . import LogTable
@@ -138,10 +138,12 @@ class Summary(LogTable):
             if are_several and not each.row.counts:  # any size may be of all the sets together
                 return f"{start}: shares ({each.row}), to be multiplied by that set's own coups"
             counts = self._tally(each.row).counts
-            options = " ".join(map(argument, roles.TALLIES, counts))
+            options = counts_as_a_log(counts)
+            if not counts[-1]:
+                options += f", with {argument('no_ties', True)} if ties are dealt but not counted"
             return f"{start}, {sum(counts):,} coups: {options}"
 
-        what = "several sets of figures" if len(sets) > 1 else "figures, and no total to prove them"
+        what = "several sets of figures" if len(sets) > 1 else "figures that could not be proved"
         more = "\n  and others" if len(sets) > _MOST_LISTED else ""
         return UnclearLogError(
             f"The summary has {what}. If you know that one set counts each coup of a run once, "
