@@ -11,7 +11,7 @@ from scipy import special
 from ..engine.arrays import Flags, Floats, Ints
 from ..model.bets.bet import line_pays
 from ..model.seats import BANKER_WINS
-from ..support.errors import argument, listed, quoted
+from ..support.errors import argument, listed, plural, quoted
 from .read import roles
 from .read.evidence import Evidence
 from .read.money import (
@@ -35,6 +35,7 @@ _COARSE = 0.1  # the most of a win that rounding may take or add, unless the chi
 _MOST_LINES = 1 << 16  # of one bet
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _COINCIDENCE = 1e-6
+_FEW = 2  # moves of a balance, which prove nothing
 _MOST_PAYS = 50  # wrong ones remembered for a case
 
 
@@ -98,10 +99,10 @@ class History:
     told: Counter[float] = field(default_factory=Counter)  # the wrong pays that are no jump
     jumped: Counter[float] = field(default_factory=Counter)  # and those that are
 
-    @property
-    def is_faulty(self) -> bool:
-        """A balance may jump now and then, but not on most coups of one kind."""
-        return self.wrong > self.jumps or (self.jumps > 2 and self.jumps * 2 >= self.seen)
+    def is_faulty(self, *, may_jump: bool) -> bool:
+        """A balance may jump now and then, and not always plainly. But not on most of one case."""
+        excused = 2 * self.jumps + _FEW if may_jump else 0
+        return self.wrong > excused or (self.jumps > _FEW and self.jumps * 2 >= self.seen)
 
     @property
     def pays(self) -> Counter[float]:
@@ -262,7 +263,12 @@ class Ledger:
         self.banker_wins = rows.where(won), pays
 
     def faulty(self) -> dict[Case, History]:
-        return {case: record for case, record in self._records.items() if record.is_faulty}
+        may_jump = any(record.jumps for record in self._records.values())
+        return {case: r for case, r in self._records.items() if r.is_faulty(may_jump=may_jump)}
+
+    def _excused(self) -> dict[Case, History]:
+        faulty = self.faulty()
+        return {case: record for case, record in self._records.items() if case not in faulty}
 
     @property
     def wrong(self) -> int:
@@ -270,7 +276,7 @@ class Ledger:
 
     @property
     def jumps(self) -> int:
-        return sum(r.jumps for r in self._records.values() if not r.is_faulty)
+        return sum(record.jumps for record in self._excused().values())
 
     @property
     def _seen(self) -> int:
@@ -297,6 +303,11 @@ class Ledger:
             return f"{heading} settles the first bets but not all, and nothing declares what it is"
         if self.jumps > _MOST_JUMPS * self._seen:
             return f"{heading} jumps too often to be judged as a balance"
+        if odd := sum(record.wrong - record.jumps for record in self._excused().values()):
+            return (
+                f"{heading} jumps now and then, and in {plural(odd, 'other coup')} it moves by "
+                "what may be a wrong pay or a new start. Log each bet's net result in its place"
+            )
         if self.rounding and not self._chip and not self._is_rounding_proved():
             chip = argument("chip", f"{max(each.chip for each in self._roundings if each):g}")
             return (
@@ -304,7 +315,7 @@ class Ledger:
                 f"show which. If the program does round them to whole chips, say so, as in {chip}"
             )
         # Top-ups may follow losses, but have no reason to come with one kind of win.
-        top_ups = {c: r.jumps - r.restarts for c, r in self._records.items() if not r.is_faulty}
+        top_ups = {case: record.jumps - record.restarts for case, record in self._excused().items()}
         in_all = sum(top_ups.values())
         for case in filter(top_ups.get, self._returns):
             if _crowd_together(top_ups[case], in_all, self._records[case].seen / self._seen):
@@ -338,7 +349,7 @@ class LedgerOnTrial(Ledger):
             return False
         settled = self.judge(*self._sample)
         is_whole = self.unsettled * 5 <= settled and self.jumps <= _MOST_JUMPS * self._seen
-        return is_whole and not self.faulty() and self._is_often_near()
+        return is_whole and self.wrong == self.jumps and self._is_often_near()
 
     def is_recognisable(self) -> bool:
         """Whether the lost bets are shown in this way, as they are under nearly any real fault."""

@@ -57,7 +57,7 @@ class DrawChart:
         chances = {chance for chance, _ in cells}
         parts = ["D draws and S stands"]
         if chances - {0, 1, None}:
-            parts.append("a percentage is the chance of drawing")
+            parts.append("a percentage is how often the hand draws")
         if any(_departs(*cell) for cell in cells):
             parts.append(f"* {self.departs}")
         if None in chances and self.empty:

@@ -56,9 +56,13 @@ def faulty(cards, *faults):
             draws = total(read) in ROWS.get(total(banker), [])
             draws &= not ("queen" in faults and player[2].rank == "Q")
             draws = total(banker) <= 3 if "no table" in faults else draws
+            draws |= "up to 7" in faults and total(banker) <= 7
+            draws |= "7 against 2" in faults and (total(banker), total(read)) == (7, 2)
             draws &= not ("wraps" in faults and total(player) < total(player[:2]))
         elif "copies a stand" in faults:
             draws = False
+        elif "up to 7 after a stand" in faults:
+            draws = total(banker) <= 7
         banker += rest[:draws]
     p, b = total(player), total(banker)
     tie = (
@@ -67,6 +71,8 @@ def faulty(cards, *faults):
         or ("9 ties 8" in faults and p + b == 17)
         or ("Player's 9 ties" in faults and p == 9)
     )
+    if "natural decides" in faults and any(naturals):
+        return player, banker, p, b, naive.winner(player[:2], banker[:2])
     return player, banker, p, b, "tie" if tie else "player" if p > b else "banker"
 
 
@@ -352,3 +358,28 @@ def test_a_wrong_cell_is_counted_by_the_totals_that_the_dealer_had():
 
     (finding,) = (f for f in validate(log).findings if f.cause == "banker-ignores-third-card")
     assert finding.count <= sum(drew_wrongly(*two) for two in hands)
+
+
+def what_went_wrong(*faults):
+    findings = validate(log_of(*faults)).findings
+    return sorted(f.message.partition(":")[0] for f in findings if f.check in ("draws", "winner"))
+
+
+def test_a_right_winner_is_not_called_wrong_for_cards_that_were_drawn_after_a_natural():
+    assert what_went_wrong("naturals ignored", "natural decides") == [
+        "Cards drawn after a natural do not count towards the winner",
+        "Naturals do not end the coup",
+    ]
+
+
+def test_no_finding_says_only_where_another_says_more():
+    assert what_went_wrong("up to 7") == ["Banker draws only on 0-7, whatever Player drew"]
+    told = what_went_wrong("no table", "7 against 2")
+    assert "Banker drew on 7 against 2" in told and " only " not in " ".join(told)
+
+
+def test_a_banker_who_reads_no_card_is_not_said_to_read_the_wrong_one():
+    assert what_went_wrong("up to 7", "up to 7 after a stand") == [
+        "Banker draws only on 0-7 when Player stood",
+        "Banker draws only on 0-7, whatever Player drew",
+    ]

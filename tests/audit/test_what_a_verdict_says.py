@@ -78,7 +78,7 @@ def test_an_example_mends_the_error_that_it_is_given_for():
     hands = {"player": "2h 3c", "banker": "Kd 7s", "winner": "player"}  # and he should have drawn
     findings = validate([hands, *[hands | {"player": "2h 3c Kc", "winner": "banker"}] * 2]).findings
     (winner,) = (finding for finding in findings if finding.check == "winner")
-    assert winner.message.endswith("Right: Player 2 3 = 5, Banker K 7 = 7, Banker wins.")
+    assert winner.message.endswith("Those cards give Player 2 3 = 5, Banker K 7 = 7, Banker wins.")
 
 
 def test_what_cannot_come_from_the_shoe_is_named():
@@ -152,3 +152,16 @@ def test_rounding_that_is_in_doubt_is_not_stated():
     log["net"] = log.winner.map({"banker": 23, "player": -25, "tie": 0})
     assert "are rounded" not in str(validate(log).checks)
     assert "are rounded down" in str(validate(log, chip=1).checks)
+
+
+def test_gamblers_who_start_with_any_amount_are_not_said_to_be_paid_wrongly():
+    log = pd.DataFrame(deal(4_000)).assign(bet="player", stake=20)
+    nets = 20 * log.winner.map({"banker": -1, "player": 1, "tie": 0})
+    openings = np.random.default_rng(0).integers(500, 1_500, 100).repeat(40)
+    balance = openings + nets.groupby(log.index // 40).cumsum()
+    result = validate(log.assign(balance=balance))
+    assert result.verdict == "inconclusive" and "or a new start" in result.unread[0].message
+    assert validate(log.assign(balance=balance, net=nets), ignore="balance")
+    halved = nets.where(nets < 0, nets / 2).groupby(log.index // 40).cumsum()
+    (finding,) = validate(log.assign(balance=openings + halved)).findings
+    assert "paid 0.5:1" in finding.message

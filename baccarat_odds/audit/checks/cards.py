@@ -104,7 +104,8 @@ class StartingCards(Check):
         ways = weigh(four, self.setting.shoe).astype(float)
         chances = np.bincount(_pair_cases(four), ways) / ways.sum()
         observed = self._rank_pairs if by_rank else self._points_pairs
-        return Fit("pairs", self.setting.shoe, observed, chances, doubt, _PAIRS)
+        names = _PAIRS if by_rank else [f"{name} by points" for name in _PAIRS]
+        return Fit("pairs", self.setting.shoe, observed, chances, doubt, names)
 
     def _places(self, level: Detail, doubt: int) -> Outcome:
         shoe, dealt = self.setting.shoe, self._by_place.sum(axis=1)

@@ -69,7 +69,12 @@ class Diagnosis:
         self.conduct = self._conduct(self._chosen)
 
     def _causes(self, guesses: list[_Guess]) -> list[_Guess]:
-        return self._needed(list(self._search(guesses)))
+        """A fault that another must partly undo is not what happened, so it is ruled out."""
+        chosen = self._needed(list(self._search(guesses)))
+        conduct = self._conduct(chosen)
+        left = self._unexplained_by(conduct)
+        undone = [g for g in chosen if self._unexplained_by(g.fault.change(conduct)) > left]
+        return self._causes([g for g in guesses if g not in undone]) if undone else chosen
 
     def _errors(self, guesses: list[_Guess], aspect: Aspect) -> float:
         """The coups with an error of one kind that these faults do not explain."""

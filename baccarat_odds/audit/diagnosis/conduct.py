@@ -31,7 +31,7 @@ class Conduct:
     # What Banker's table is read with, in place of Player's third card.
     reads: Literal["third", "final total", "second", "own second", "own third"] = "third"
     by_rank: frozenset[tuple[int, int, bool]] = frozenset()  # total, third card's rank, draws
-    compares: Literal["totals", "starts", "sums"] = "totals"
+    compares: Literal["totals", "starts", "sums", "naturals"] = "totals"
     naturals_meet: Literal["fairly", "in a tie", "player first", "above three cards"] = "fairly"
     verdicts: frozenset[tuple[int, int, int]] = frozenset()  # the two totals, and their winner
     swaps_winners: bool = False
@@ -133,8 +133,11 @@ class Conduct:
         return (banker, player) if self.logs == "swapped totals" else (player, banker)
 
     def winner(self, seats: SeatArrays) -> Ints:
-        compared = {"totals": self.totals, "starts": self.starts, "sums": self.sums}[self.compares]
+        compared = {"starts": self.starts, "sums": self.sums}.get(self.compares, self.totals)
         winner = self._higher(*compared(seats))
+        if self.compares == "naturals":
+            starts = self.starts(seats)
+            winner = np.where(np.maximum(*starts) >= NATURAL, self._higher(*starts), winner)
         if self.naturals_meet != "fairly":
             winner = self._among_naturals(seats, winner)
         return self._named(winner)
@@ -241,7 +244,8 @@ class DistinctCoups:
                     draw = f"{SIDES[side].title()} draws on {_hand(seats[list(hand)])}"
                     return f"Logged: {logged}. Right: {draw}."
         ought = _told(seats, np.array(right.totals(list(seats))), right.winner(list(seats)))
-        return f"Logged: {logged}. Right: {ought}."
+        is_legal = all(due(list(seats)) == (seats[hand[2]] >= 0) for _, hand, due in right.turns)
+        return f"Logged: {logged}. {'Right:' if is_legal else 'Those cards give'} {ought}."
 
 
 def _hand(kinds: Ints) -> str:

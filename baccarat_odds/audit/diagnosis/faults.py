@@ -60,7 +60,7 @@ def _worth(values: dict[int, int], **fields: Any) -> Change:
 
 
 _NATURAL_ENDS = "a natural on either side ends the coup"
-_THIRD_CARD = "the table is read with Player's third card"
+_THIRD_CARD = "the rule goes by Player's third card"
 _HIGHER_WINS = "the higher total wins"
 _LAST_DIGIT = "a total is the sum's last digit"
 
@@ -171,12 +171,12 @@ def _by_third_card() -> Iterator[Fault]:
         for points in POINTS:
             change = banker_cells(product(totals, [points]), product(TOTALS, [points]))
             yield Fault("banker-column", f"Banker {play} against a card worth {points}", change)
-    for stands_on in TOTALS:
+    for stands_on in range(len(TOTALS) + 1):
         change = banker_cells(product(range(stands_on), POINTS), product(TOTALS, POINTS))
         name = "banker-copies-player" if stands_on == 6 else "banker-ignores-third-card"
         play = f"draws only on {spans(range(stands_on))}" if stands_on else "stands"
         yield Fault(name, f"Banker {play}, whatever Player drew", change, rule=_THIRD_CARD)
-        if stands_on < 4:  # from there on it is a known fault, or one cell
+        if stands_on not in (4, 5, 6, 7):  # which is right, a known fault, or one cell
             change = banker_cells(product(range(stands_on), [STOOD]), product(TOTALS, [STOOD]))
             what = f"Banker {play} when Player stood"
             yield Fault("banker-column", what, change, rule="he draws on 0-5")
@@ -228,6 +228,8 @@ def _comparisons() -> Iterator[Fault]:
         ties = _verdicts((total, total, side) for total in POINTS)
         yield fault(f"Ties are given to {WINNERS[side].title()}", ties, rule="equal totals tie")
     yield fault("The first two cards decide the winner", _set(compares="starts"))
+    uncounted = "Cards drawn after a natural do not count towards the winner"
+    yield fault(uncounted, _set(compares="naturals"), rule="they should not be drawn at all")
     yield fault("The hands' whole sums are compared", _set(compares="sums"), rule=_LAST_DIGIT)
     yield fault("Player's natural wins whatever Banker holds", _set(naturals_meet="player first"))
     above_three = _set(naturals_meet="above three cards")

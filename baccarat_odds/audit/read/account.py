@@ -73,7 +73,7 @@ class Account:
         Nobody is advised to ignore what `is_evidence` for sure.
         """
         if kind == "money":
-            what += ". To have it checked, log bet, stake, and net or balance, as columns or keys"
+            what += ". To have it checked, log it under the names bet, stake, and net or balance"
         if kind and not is_evidence:
             leave_out = argument("ignore", [name])
             what += f". If that is not about the coups, leave it out with {leave_out}"

@@ -150,8 +150,8 @@ def _document(whole: str) -> list[Any]:
             return [value]
         where = str(error).partition(" column ")[0][:120]
         raise InputError(
-            f"It begins as JSON, but that is broken or cut short ({where}). "
-            "Write it again, or write JSON Lines, which survive a cut."
+            f"It begins as JSON, but is broken, cut short or followed by other text ({where}). "
+            "Give the value whole and alone, or write JSON Lines, which survive a cut."
         ) from None
     return values
 
