@@ -1,8 +1,9 @@
 """The verdict on a log, how it is shown, and the advice with which it may end."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 
 from ..coup.assumptions import Assumptions
@@ -156,7 +157,7 @@ class Validation(Verdict):
                     else ["A log with cards shows most faults far sooner."]
                 ),
             ),
-            *map(_account, self._logs),
+            *_accounts(self._logs),
         ]
 
     def _tables(self, audience: Audience) -> list[Table]:
@@ -239,7 +240,15 @@ def _ignored(log: dict[str, Any]) -> list[str]:
     return [f"any unread {name}" if name in kinds else quoted(name) for name in log["ignored"]]
 
 
-def _account(log: dict[str, Any]) -> Table:
+def _accounts(logs: Sequence[dict[str, Any]]) -> Iterator[Table]:
+    """Files that follow each other and were read alike share one."""
+    for rows, (first, *others) in groupby(logs, _reading_of):
+        more = f", like {plural(len(others), 'file')} after it," if others else ""
+        title = f"How {first['source']}{more} was read"
+        yield Table(title, {"part": "Part", "reading": "Reading"}, rows)
+
+
+def _reading_of(log: dict[str, Any]) -> list[list[str]]:
     rows = [["layout", log["layout"]]]
     roles = {name: role for role, name in reversed(log["columns"].items())}
     named = (role if role == name else f"{role}={quoted(name)}" for name, role in roles.items())
@@ -252,5 +261,4 @@ def _account(log: dict[str, Any]) -> Table:
     for some in log["skipped"]:
         what = f"{plural(some['rows'], 'row')}: {some['reason']} (first at {some['first']})"
         rows.append(["lost" if some["lost"] else "skipped", what])
-    rows += [["note", note] for note in log["notes"]]
-    return Table(f"How {log['source']} was read", {"part": "Part", "reading": "Reading"}, rows)
+    return rows + [["note", note] for note in log["notes"]]

@@ -165,3 +165,13 @@ def test_gamblers_who_start_with_any_amount_are_not_said_to_be_paid_wrongly():
     halved = nets.where(nets < 0, nets / 2).groupby(log.index // 40).cumsum()
     (finding,) = validate(log.assign(balance=openings + halved)).findings
     assert "paid 0.5:1" in finding.message
+
+
+def test_files_that_were_read_alike_are_accounted_for_once(tmp_path):
+    paths = [tmp_path / f"{seed}.csv" for seed in range(4)]
+    for seed, path in enumerate(paths):
+        log = pd.DataFrame(deal(100, seed=seed))
+        (log.drop(columns="winner") if seed == 3 else log).to_csv(path, index=False)
+    report = " ".join(str(validate(paths)).split())
+    assert report.count(" was read ") - report.count("no bet was read ") == 2
+    assert "0.csv, like 2 files after it, was read" in report and "3.csv was read" in report
