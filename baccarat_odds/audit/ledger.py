@@ -100,9 +100,10 @@ class History:
     jumped: Counter[float] = field(default_factory=Counter)  # and those that are
 
     def is_faulty(self, *, may_jump: bool) -> bool:
-        """A balance may jump now and then, and not always plainly. But not on most of one case."""
-        excused = 2 * self.jumps + _FEW if may_jump else 0
-        return self.wrong > excused or (self.jumps > _FEW and self.jumps * 2 >= self.seen)
+        """A balance may jump, and not always plainly. But not on most of a case, nor all alike."""
+        are_most = self.wrong > _FEW and self.wrong * 2 >= self.seen
+        are_alike = max(self.told.values(), default=0) > self.jumps + _FEW
+        return (are_most or are_alike) if may_jump else self.wrong > 0
 
     @property
     def pays(self) -> Counter[float]:

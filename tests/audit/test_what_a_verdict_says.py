@@ -175,3 +175,14 @@ def test_files_that_were_read_alike_are_accounted_for_once(tmp_path):
     report = " ".join(str(validate(paths)).split())
     assert report.count(" was read ") - report.count("no bet was read ") == 2
     assert "0.csv, like 2 files after it, was read" in report and "3.csv was read" in report
+
+
+def test_a_top_up_may_be_less_than_the_stake_that_was_just_lost():
+    balance, stake, rows = 500, 20, []
+    for coup in deal(6_000):
+        if balance < stake:
+            balance, stake = balance + 200, 20
+        rows.append({"winner": coup.winner, "bet": "player", "stake": stake, "balance": balance})
+        net = stake * {"player": 1, "banker": -1, "tie": 0}[coup.winner]
+        balance, stake = balance + net, min(2 * stake, 320) if net < 0 else 20
+    assert not validate(rows).findings
