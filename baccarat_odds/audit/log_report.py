@@ -18,9 +18,9 @@ from .verdict import INTEGER_KEYS, Verdict, listing
 
 COUP_LINE = 'print(f"@coup player={player} banker={banker} winner={winner}")'
 BY_COUP_LINES = (
-    "To have any program's output read for certain, make it print a line like this for each coup, "
-    "with the final hands in the order dealt, as in Kh 4d or [0, 4]. To have a bet checked, add "
-    f"bet=, stake= and net=.\n    {COUP_LINE}"
+    "To have any program's output read for certain, make it print a line like this for each coup "
+    "that it deals at random, with the final hands in the order dealt, as in Kh 4d or [0, 4]. To "
+    f"have a bet checked, add bet=, stake= and net=.\n    {COUP_LINE}"
 )
 
 SHOE = "shoe in use"  # stands among what was not checked, where it is in doubt

@@ -85,7 +85,7 @@ def test_what_cannot_come_from_the_shoe_is_named():
     log = pd.DataFrame(deal(900, decks=1))[["player_cards", "banker_cards"]]
     log.loc[::100] = ["9h 9h", "9h 9h"]
     found = {finding.check: finding.message for finding in validate(log, decks=1).findings}
-    assert found["neighbouring cards"].startswith("There are 18 neighbours that are alike")
+    assert found["neighbouring cards"].startswith("There are 18 sampled neighbours that are alike")
 
 
 def test_a_pass_says_what_was_ignored():
@@ -186,3 +186,8 @@ def test_a_top_up_may_be_less_than_the_stake_that_was_just_lost():
         net = stake * {"player": 1, "banker": -1, "tie": 0}[coup.winner]
         balance, stake = balance + net, min(2 * stake, 320) if net < 0 else 20
     assert not validate(rows).findings
+
+
+def test_no_fault_is_said_never_to_show_where_no_coup_was_read():
+    result = validate(io.StringIO("@coup player=[7] banker=[2, 9] winner=?\n" * 300))
+    assert (result.verdict, result.coups, result.unseen_faults) == ("inconclusive", 0, ())

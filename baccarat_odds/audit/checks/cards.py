@@ -145,5 +145,5 @@ def _step_numbers(level: Detail) -> tuple[Ints, list[str]]:
     suit, rank = np.divmod(np.arange(level), ranks)
     steps = (suit - suit[:, None]) % len(Suit) * ranks + (rank - rank[:, None]) % ranks
     suits = [f" and {n} suits" for n in range(len(Suit))] if level == Detail.CARD else [""]
-    apart = [f"neighbours {n} {unit}{words} apart" for words in suits for n in range(ranks)]
-    return steps, ["neighbours that are alike", *apart[1:]]
+    apart = [f"sampled neighbours {n} {unit}{words} apart" for words in suits for n in range(ranks)]
+    return steps, ["sampled neighbours that are alike", *apart[1:]]
