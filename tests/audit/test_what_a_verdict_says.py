@@ -191,3 +191,15 @@ def test_a_top_up_may_be_less_than_the_stake_that_was_just_lost():
 def test_no_fault_is_said_never_to_show_where_no_coup_was_read():
     result = validate(io.StringIO("@coup player=[7] banker=[2, 9] winner=?\n" * 300))
     assert (result.verdict, result.coups, result.unseen_faults) == ("inconclusive", 0, ())
+
+
+def test_a_coup_that_breaks_off_is_lost_and_not_blamed():
+    log = pd.DataFrame(deal(600))[["player_cards", "banker_cards", "winner"]]
+    broken = log.index[log.banker_cards.str.count(" ") == 2][5:100:10]
+    log.loc[broken, "banker_cards"] = log.banker_cards.str.rpartition(" ")[0]
+    assert validate(log).illegal_coups == len(broken)
+    log.loc[broken, "winner"] = ""
+    result = validate(log)
+    assert (result.verdict, result.coups) == ("inconclusive", 600 - len(broken))
+    assert result.unread[0].message.startswith(f"{len(broken)} rows that may hold coups")
+    assert validate(log.drop(columns="winner")).illegal_coups == len(broken)

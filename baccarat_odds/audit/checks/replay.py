@@ -132,11 +132,9 @@ class Replay(Check):
     def _causes(self) -> Iterator[Outcome]:
         findings = self.diagnosis.findings(self.setting.place)
         if self._overlong.wrong:
-            what, rule = "A hand took more than three cards", "each draws at most once"
-            finding = self._overlong.finding(
-                self.setting.place, "draws", "too-many-cards", what, rule
-            )
-            findings.append(finding)
+            what, place = "A hand took more than three cards", self.setting.place
+            rule = "each draws at most once. The other findings leave those coups out"
+            findings.append(self._overlong.finding(place, "draws", "too-many-cards", what, rule))
         known = self.diagnosis.known_faults()
         for name in (name for name in _NEEDS if self.seen[name]):
             why = "the cards fit it" if name == "draws" else "the winners fit it"

@@ -15,7 +15,7 @@ from .figures import Remarks
 # These can be ignored, as a column can.
 UNREADABLE_ROWS, STATED_TALLIES = "unreadable-rows", "tallies"
 # The usual reasons for leaving a row out.
-CUT_SHORT = "the last line is cut short"
+CUT_SHORT = "the last one, which may be cut short"
 GARBLED = "unreadable"
 NO_COUP = "no coup in it"
 NOTE = "other text, not read as coups"

@@ -206,7 +206,7 @@ class Decoder:
         ]:
             if rows.any():
                 self.account.note(reason, int(block.lines[rows.argmax()]), count=int(rows.sum()))
-        usable = (evidence.best_winner >= 0) & ~void & ~early
+        usable = (evidence.best_winner >= 0) & ~void & ~early & ~self._unfinished(evidence)
         settled = np.zeros(len(block), bool)
         for role in self.layout.of_kind(*roles.PER_BET):
             settled |= np.nan_to_num(evidence.extras[role]) != 0
@@ -227,6 +227,14 @@ class Decoder:
                 text = block.column(heading)[row]
                 self.account.garble(heading, int(block.lines[row]), text, int(garbled.sum()))
         return evidence.where(usable)
+
+    def _unfinished(self, evidence: Evidence) -> Flags:
+        """The coups that break off where a card is due, with no result, as after a crash."""
+        is_open = (self._winner == BLANK) & (evidence.totals < 0).all(axis=0) & evidence.has_cards
+        if not (self.layout.has("winner") and is_open.any()):
+            return np.zeros(len(evidence), bool)
+        lacking = draws_due(self._drawing, evidence.cards) & (evidence.codes[list(THIRDS)] < 0)
+        return np.asarray(is_open & lacking.any(axis=0))
 
     def _may_be_a_coup(self, row: dict[str, str], *, is_settled: bool, is_a_hole: bool) -> bool:
         """Whether a row that gave no winner is shaped like its neighbours, or shows a coup."""
