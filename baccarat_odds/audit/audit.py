@@ -222,7 +222,7 @@ def concluded(
         is_whole = is_whole and sample.could_come_of(replay.diagnosis.conduct, judgement.share)
         as_dealt = AsDealt.of(replay.diagnosis, setting.assumed, is_whole=is_whole)
     unseen = []
-    if setting.coups and not judgement.findings:
+    if setting.coups and not (judgement.findings or not_checked):
         unseen = suspects.unseen(sample, outcomes.winners_fit(), judgement.share)
     payouts = audit.payouts
     return Validation(

@@ -383,3 +383,20 @@ def test_a_banker_who_reads_no_card_is_not_said_to_read_the_wrong_one():
         "Banker draws only on 0-7 when Player stood",
         "Banker draws only on 0-7, whatever Player drew",
     ]
+
+
+def test_ranks_are_blamed_only_where_they_were_played_apart():
+    rows = {3: range(10), 4: range(8), 5: range(8), 6: range(8), "player_stood": range(7)}
+    rules = Rules(player_draws=range(5), banker_draws=rows)
+    for seed in range(4):
+        result = validate(pd.DataFrame(deal(4_000, rules=rules, seed=seed)))
+        assert "rank-as-third-card" not in replay_causes(result)
+        assert all(f.count == f.out_of for f in result.findings if f.check == "draws")
+
+
+def test_what_is_right_by_the_rules_is_no_finding_though_it_belies_a_fault():
+    log = log_of("always draws", "9 ties 8", coups=8_000)
+    log.loc[::15, "winner"] = log_of("always draws", coups=8_000).winner
+    told = [finding.message.partition(":")[0] for finding in validate(log).findings]
+    assert "9 against 8 is called a tie" in told
+    assert not any("was logged as" in each for each in told)

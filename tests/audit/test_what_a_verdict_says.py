@@ -203,3 +203,15 @@ def test_a_coup_that_breaks_off_is_lost_and_not_blamed():
     assert (result.verdict, result.coups) == ("inconclusive", 600 - len(broken))
     assert result.unread[0].message.startswith(f"{len(broken)} rows that may hold coups")
     assert validate(log.drop(columns="winner")).illegal_coups == len(broken)
+
+
+def test_a_check_does_not_count_the_long_hands_that_it_left_out():
+    log = pd.DataFrame(deal(300))[["player_cards", "banker_cards", "winner"]]
+    log.loc[::10, "player_cards"] = "2h 3c Kd 9s"
+    assert {check.name: check.detail for check in validate(log).checks}["winner"] == "270 coups"
+
+
+def test_coup_lines_are_read_among_the_suits_of_a_dos_console():
+    lines = (f"\x03 \x04 \x05 \x06\n@coup winner={coup.winner}\n" for coup in deal(300))
+    result = validate(io.BytesIO("".join(lines).encode()))
+    assert (result.verdict, result.coups) == ("consistent", 300)

@@ -49,10 +49,11 @@ class Replay(Check):
 
     def add(self, coups: Evidence) -> None:
         drawing = self.setting.drawing
-        is_illegal, totalled = illegal(coups, drawing), coups.best_totals[0] >= 0
+        is_illegal = illegal(coups, drawing)
+        totalled = (coups.best_totals[0] >= 0) & ~coups.overlong
         self.illegal += int(is_illegal.sum())
         self.seen["draws"] += int((coups.has_cards | coups.overlong).sum())
-        self.seen["totals"] += int(((coups.totals >= 0) & totalled & ~coups.overlong).sum())
+        self.seen["totals"] += int(((coups.totals >= 0) & totalled).sum())
         self.seen["winner"] += int(((coups.winner >= 0) & totalled).sum())
         self._overlong.add(coups.lines, coups.overlong, coups.has_cards | coups.overlong)
         if printed := printed_seats(drawing):
@@ -65,7 +66,7 @@ class Replay(Check):
         thirds = np.hstack([self._last_thirds, coups.codes[list(THIRDS)]])
         self._last_thirds = thirds[:, -1:]
         stale = (thirds[:, 1:] == thirds[:, :-1]) & (thirds[:, 1:] != NO_CARD)
-        rows = is_odd & totalled & ~coups.overlong
+        rows = is_odd & totalled
         self._add_odd(coups.where(rows), stale[:, rows])
         if is_illegal.any() and self.readings != []:
             legal = _legal_readings(coups, drawing)

@@ -123,11 +123,19 @@ class Diagnosis:
             fault = Fault(cause, what, spot.flipped(self.drawing), rule=rule)
             seen_directly = self.coups.has_cards.any() and not spot.rank
             guesses.append(_Guess(fault, 1 if seen_directly else 2, spot))
-        general = filter(self._could_show, general_faults())
-        return guesses + [_Guess(fault, _FEWEST[fault.aspect]) for fault in general]
+        guesses += [_Guess(fault, _FEWEST[fault.aspect]) for fault in general_faults()]
+        return [guess for guess in guesses if self._could_show(guess.fault)]
+
+    @cached_property
+    def _plays_tens_apart(self) -> bool:
+        """Whether Banker, on some one total, both drew and stood against a card worth 0."""
+        table = LearnedRules.of(self.coups, self.right, self.drawing)
+        return any(0 < table.drew[s] < table.seen[s] for s in TABLE_SPOTS if s.third == 0)
 
     def _could_show(self, fault: Fault) -> bool:
-        """Two faults turn on cards that no log shows, and would excuse too much."""
+        """Some faults would excuse too much, unless the log has their own sign."""
+        if fault.name == "rank-as-third-card":
+            return self._plays_tens_apart or not self.coups.has_cards.any()
         coups, drew = self.coups, self.coups.cards[list(THIRDS)] != NO_CARD
         if fault == ALWAYS_FULL:
             return bool(drew[:, coups.has_cards].all())
@@ -275,7 +283,7 @@ class Diagnosis:
 
     def _unexplained(self) -> Iterator[tuple[Fault, Flags, Flags]]:
         """What follows no rule, with the coups that show it and those that could have."""
-        coups, left = self.coups, self._left & self._illegal
+        coups, left = self.coups, self._left & self._misses
         if not left.any():
             return
         cards, wrong_draws = coups.played(self.conduct), left[: BANKER_DRAW + 1]

@@ -179,7 +179,9 @@ def _by_third_card() -> Iterator[Fault]:
         if stands_on not in (4, 5, 6, 7):  # which is right, a known fault, or one cell
             change = banker_cells(product(range(stands_on), [STOOD]), product(TOTALS, [STOOD]))
             what = f"Banker {play} when Player stood"
-            yield Fault("banker-column", what, change, rule="he draws on 0-5")
+            yield Fault(
+                "banker-column", what, change, rule="he draws on 0-5, if no hand is a natural"
+            )
 
 
 def _card_values() -> Iterator[Fault]:

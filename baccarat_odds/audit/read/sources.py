@@ -240,7 +240,9 @@ class Text:
         if source.data is None and not source.head.startswith(_BINARY):
             found = encoding_for(source.head[:_START])
             start = source.head[:8192].decode(found, "replace")
-            controls = len(re.findall(r"[\x01-\x08\x0e-\x19\x1c\x1d]", start))
+            controls = len(
+                re.findall(r"[\x01\x02\x07\x08\x0e-\x19\x1c\x1d]", start)
+            )  # 3-6 are suits
             if controls * 100 <= len(start) and start.count("\x00") * 2 <= len(start):
                 self.encoding = encoding or found
 
