@@ -9,8 +9,6 @@ from typing import Any
 import numpy as np
 
 from ..display.progress import progress
-from ..engine.arrays import draws_due
-from ..model.seats import NO_CARD, THIRDS
 from ..support.errors import InputError, argument, quoted, suggestion
 from .infer.bystanders import kind_of_evidence, unexplained
 from .infer.draft import Draft
@@ -21,7 +19,7 @@ from .read.account import CUT_SHORT, Account, NotChecked
 from .read.blocks import TextBlock, joined
 from .read.decode import Decoder
 from .read.echoes import Facts
-from .read.evidence import Evidence
+from .read.evidence import Evidence, lacks_a_draw
 from .read.figures import StatedTally
 from .read.formats import SAMPLE_ROWS, LogTable
 from .read.layout import Layout
@@ -195,8 +193,7 @@ def _flaws(rows: TextBlock, reading: Reading, last_roles: list[str]) -> int:
     stops_at_cards = lacks_its_winner | any(role in roles.CARDS for role in last_roles)
     if reading.may_omit and not layout.has("winner"):
         stops_at_cards[:] = True
-    is_due = np.array(draws_due(book.rules.drawing, coups.cards)) & coups.has_cards
-    flaws += int(((is_due & (coups.codes[list(THIRDS)] == NO_CARD)).any(0) & stops_at_cards).sum())
+    flaws += int((lacks_a_draw(coups, book.rules.drawing) & stops_at_cards).sum())
     for role in layout.of_kind(*roles.LEDGERS):
         ledger = Ledger(role, reading)
         ledger.judge(coups, wagers_of(coups, layout, book), slice(0, len(coups)))

@@ -136,11 +136,11 @@ class Diagnosis:
         """Some faults would excuse too much, unless the log has their own sign."""
         if fault.name == "rank-as-third-card":
             return self._plays_tens_apart or not self.coups.has_cards.any()
+        if fault not in (ALWAYS_FULL, OWN_THIRD) or not self.coups.has_cards.any():
+            return True
         coups, drew = self.coups, self.coups.cards[list(THIRDS)] != NO_CARD
         if fault == ALWAYS_FULL:
             return bool(drew[:, coups.has_cards].all())
-        if fault != OWN_THIRD or not coups.has_cards.any():
-            return True
         # Going by a card of his own, Banker draws wrongly as often as he stands wrongly.
         goes_on = np.max(starts_of(coups.cards), axis=0) < NATURAL
         wrong = self._misses[BANKER_DRAW] & drew[0] & goes_on

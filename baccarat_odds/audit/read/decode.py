@@ -15,7 +15,7 @@ from . import cells, roles, spellings
 from .account import GARBLED, NO_COUP, NOTE, Account
 from .blocks import Column, Parser, TextBlock
 from .cells import BLANK, UNREADABLE, VOID
-from .evidence import KINDS, Evidence, in_seats
+from .evidence import KINDS, Evidence, in_seats, lacks_a_draw
 from .layout import Layout
 from .money import Book
 from .reshape import news
@@ -230,11 +230,10 @@ class Decoder:
 
     def _unfinished(self, evidence: Evidence) -> Flags:
         """The coups that break off where a card is due, with no result, as after a crash."""
-        is_open = (self._winner == BLANK) & (evidence.totals < 0).all(axis=0) & evidence.has_cards
+        is_open = (self._winner == BLANK) & (evidence.totals < 0).all(axis=0)
         if not (self.layout.has("winner") and is_open.any()):
             return np.zeros(len(evidence), bool)
-        lacking = draws_due(self._drawing, evidence.cards) & (evidence.codes[list(THIRDS)] < 0)
-        return np.asarray(is_open & lacking.any(axis=0))
+        return np.asarray(is_open & lacks_a_draw(evidence, self._drawing))
 
     def _may_be_a_coup(self, row: dict[str, str], *, is_settled: bool, is_a_hole: bool) -> bool:
         """Whether a row that gave no winner is shaped like its neighbours, or shows a coup."""

@@ -19,7 +19,7 @@ from ...engine.arrays import (
 )
 from ...model.cards import BASE, CODED, MOST_CARDS
 from ...model.drawing import Drawing
-from ...model.seats import BANKER, NO_CARD, PLAYER
+from ...model.seats import BANKER, NO_CARD, PLAYER, THIRDS
 from .cells import BLANK
 from .layout import CardOrder
 
@@ -106,6 +106,12 @@ def wrong_draws(drawing: Drawing, cards: Ints) -> tuple[Flags, Flags]:
     """Whether Player, and whether Banker, did other than the table says."""
     player, banker = draws_due(drawing, cards)
     return player != (cards[PLAYER[2]] != NO_CARD), banker != (cards[BANKER[2]] != NO_CARD)
+
+
+def lacks_a_draw(evidence: Evidence, drawing: Drawing) -> Flags:
+    """The coups in which a third card is due, and is not there."""
+    lacking = draws_due(drawing, evidence.cards) & (evidence.codes[list(THIRDS)] == NO_CARD)
+    return np.asarray(lacking.any(axis=0) & evidence.has_cards)
 
 
 def illegal(evidence: Evidence, drawing: Drawing) -> Flags:

@@ -53,6 +53,7 @@ JSON_START = re.compile(r"""\s*(\{\s*["'}]|\[\s*([\[\]{"']|-?\d+\s*,|null))""")
 
 OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"  # how an xls file begins
 _BINARY = (OLD_WORKBOOK, b"%PDF", b"PAR1", b"SQLite format", b"PK\x03\x04")
+_CONTROL = re.compile(r"[\x01\x02\x07\x08\x0e-\x19\x1c\x1d]")  # 3 to 6 are suits, in DOS
 _NOISE = {
     "\x1b": (r"\x1b\[[0-9;?]*[A-Za-z]", ""),
     "np.": (r"\bnp\.(?:u?int|float|str_)\d*\(([^()\n]{0,60})\)", r"\1"),  # as in np.int64(7)
@@ -240,9 +241,7 @@ class Text:
         if source.data is None and not source.head.startswith(_BINARY):
             found = encoding_for(source.head[:_START])
             start = source.head[:8192].decode(found, "replace")
-            controls = len(
-                re.findall(r"[\x01\x02\x07\x08\x0e-\x19\x1c\x1d]", start)
-            )  # 3-6 are suits
+            controls = len(_CONTROL.findall(start))
             if controls * 100 <= len(start) and start.count("\x00") * 2 <= len(start):
                 self.encoding = encoding or found
 
