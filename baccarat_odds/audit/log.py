@@ -93,7 +93,7 @@ class LogPart:
 
     def read(self) -> Iterator[LoggedTally | Evidence]:
         reading, layout, source = self.reading, self.layout, self.table.source
-        size = source.file.stat().st_size if source.file and layout.encoding else None
+        size = source.file.stat().st_size if layout.encoding else None
         with progress("Reading", size) as source.report:
             blocks = filter(len, self.table.blocks(self.account))
             if layout.strength == "counts":

@@ -92,9 +92,25 @@ def test_parquet_with_lists_and_structs(tmp_path):
 
 def test_an_archive_may_unpack_only_so_far(write, monkeypatch):
     monkeypatch.setattr(sources, "ALWAYS_UNPACKED", 10_000)
-    for packed in (gzip.compress(b"B\n" * 10**6), zipped({"a": b"B\n" * 10**6})):
+    many = zipped({f"{number}.gz": gzip.compress(b"B\n" * 50_000) for number in range(20)})
+    for packed in (gzip.compress(b"B\n" * 10**6), zipped({"a": b"B\n" * 10**6}), many):
         with pytest.raises(InputError, match="unpacks to over"):
             validate(write(packed))
+
+
+def test_two_members_with_one_name_are_both_read(write, tmp_path):
+    for frame in (FRAME[:100], FRAME[100:]):
+        with tarfile.open(tmp_path / "logs.tar", "a") as archive:
+            archive.add(write(frame.to_csv(index=False)), "log.csv")
+    passes(tmp_path / "logs.tar")
+
+
+def test_unpacking_leaves_nothing_behind_whatever_a_member_is_called(write, tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(scratch))
+    for name in ("../log.csv", str(scratch / "log.csv"), "12:00 " + "記録" * 200):
+        passes(write(zipped({name: CLEAN})))
+        assert not list(scratch.iterdir())
 
 
 def test_workbooks_that_are_strict_or_oddly_named(write):

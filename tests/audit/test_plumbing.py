@@ -13,7 +13,6 @@ import uuid
 import zipfile
 from contextlib import closing
 from decimal import Decimal
-from functools import partial
 from pathlib import PurePosixPath, PureWindowsPath
 
 import naive
@@ -267,21 +266,21 @@ def test_code_pages(write, encoding, words):
         *((encoding, "K♠ 3♥") for encoding in ["utf-16", "utf-16-le", "utf-16-be"]),
     ],
 )
-def test_a_few_odd_characters_do_not_mislead_wherever_the_head_ends(encoding, cell):
+def test_a_few_odd_characters_do_not_mislead_wherever_the_head_ends(write, encoding, cell):
     whole = "".join(f"{number},banker,{cell}\n" for number in range(40)).encode(encoding)
     for end in range(len(whole) - 12, len(whole)):
-        assert sources.Text(Source(None, partial(io.BytesIO, whole[:end]))).encoding == encoding
+        assert sources.Text(Source(None, write(whole[:end]))).encoding == encoding
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_a_road_with_no_separator_may_be_cut_within_a_character(encoding):
+def test_a_road_with_no_separator_may_be_cut_within_a_character(write, encoding):
     cut = ("庄闲和" * 99).encode(encoding)[:-1]
-    assert sources.Text(Source(None, partial(io.BytesIO, cut))).encoding == encoding
+    assert sources.Text(Source(None, write(cut))).encoding == encoding
 
 
-def test_a_late_byte_of_another_encoding_spoils_only_itself():
+def test_a_late_byte_of_another_encoding_spoils_only_itself(write):
     log = "1,banker,K♠ 3♥\n".encode() * 9000 + "# café\n".encode("latin-1")
-    assert sources.Text(Source(None, partial(io.BytesIO, log))).encoding == "utf-8"
+    assert sources.Text(Source(None, write(log))).encoding == "utf-8"
 
 
 @pytest.mark.parametrize(("off", "verdict"), [(0.005, "consistent"), (0.006, "inconsistent")])

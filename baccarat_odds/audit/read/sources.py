@@ -6,21 +6,21 @@ import io
 import lzma
 import os
 import re
-import shutil
 import sys
 import tarfile
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Any
 
 from ...support.errors import InputError, quoted
-from ...support.files import encoding_for, expanded, open_file, reason_for
+from ...support.files import checksum, encoding_for, expanded, open_file, reason_for
 from .values import too_deep
 
 HEAD = 1 << 20  # bytes that are looked at before a source is read
@@ -30,6 +30,8 @@ ALWAYS_UNPACKED, MAX_GROWTH = 200_000_000, 200
 
 _DEFLATE64 = 9  # a zip member's method
 _DEEPEST = 4  # archives within archives
+_MAC_FILE = re.compile(r"(^|/)(\._|__MACOSX|\.DS_)")
+JOURNALS = ("-wal", "-journal")  # of an SQLite database
 _COMPRESSIONS: dict[bytes, tuple[str, Callable[[Any], Any]]] = {
     b"\x1f\x8b": ("gzip", gzip.open),
     b"\xfd7zXZ": ("xz", lzma.open),
@@ -69,28 +71,19 @@ _NOISE = {
 
 @dataclass
 class Source:
-    """Bytes that can be read again and again; or else a Python object."""
+    """A file, which can be read again and again; or else a Python object."""
 
     stack: ExitStack
-    open: Opener = io.BytesIO
+    file: Path = Path(os.devnull)
     member: str = ""  # its name within an archive
     packing: tuple[str, ...] = ()
-    file: Path | None = None  # where these very bytes lie
     data: Any = None
-    neighbours: Mapping[str, Opener] = field(default_factory=dict)  # in its archive's folder
     report: Callable[[int], None] = lambda done: None  # of the bytes read
 
     @cached_property
     def head(self) -> bytes:
-        with self.open() as file:
+        with open_file(self.file) as file:
             return file.read(HEAD)
-
-    def path(self) -> Path:
-        """A file with these bytes, for readers that must seek."""
-        if self.file is None:
-            with self.open() as file:
-                self.file = _spooled(file, self.stack)
-        return self.file
 
 
 def name_of(log: Any) -> str:
@@ -104,7 +97,7 @@ def sources_of(log: Any, stack: ExitStack) -> list[Source]:
     if isinstance(log, str | os.PathLike | io.IOBase) or hasattr(log, "read"):
         path = _on_disk(log, stack)
         limit = max(ALWAYS_UNPACKED, MAX_GROWTH * path.stat().st_size)
-        return list(_unpacked(Source(stack, partial(open_file, path), file=path), limit))
+        return list(_unpacked(Source(stack, path), limit, Counter()))
     if hasattr(log, "to_pandas"):  # as polars and Arrow have
         log = log.to_pandas()
     if hasattr(log, "iloc"):
@@ -138,38 +131,16 @@ def _on_disk(log: Any, stack: ExitStack) -> Path:
         return expanded(log) if expanded(log).is_file() else _spooled(file, stack)
 
 
+def _temporary_folder(stack: ExitStack) -> Path:
+    return Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="baccarat-odds-")))
+
+
 def _spooled(file: Any, stack: ExitStack) -> Path:
-    path = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="baccarat-odds-")), "log")
+    path = _temporary_folder(stack) / "log"
     with path.open("wb") as copy:
-        if isinstance(file.read(0), bytes):
-            shutil.copyfileobj(file, copy)
-        else:
-            copy.writelines(
-                text.encode(errors="replace") for text in iter(lambda: file.read(HEAD), "")
-            )
+        while piece := file.read(HEAD):
+            copy.write(piece.encode(errors="replace") if isinstance(piece, str) else piece)
     return path
-
-
-class _Limited(io.RawIOBase):
-    """Unpacked bytes, up to a limit."""
-
-    def __init__(self, unpack: Callable[[Any], Any], packed: Opener, limit: int) -> None:
-        self._files = ExitStack()
-        self._file = self._files.enter_context(unpack(self._files.enter_context(packed())))
-        self._limit, self._done = limit, 0
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        size: int = self._file.readinto(buffer)
-        self._done += size
-        check_unpacked(self._done, self._limit)
-        return size
-
-    def close(self) -> None:
-        self._files.close()
-        super().close()
 
 
 def check_unpacked(size: int, limit: int) -> None:
@@ -180,41 +151,42 @@ def check_unpacked(size: int, limit: int) -> None:
         )
 
 
-def _unpacked(source: Source, limit: int) -> Iterator[Source]:
-    folders: dict[str, dict[str, Opener]] = {}
-
-    def inner(open: Opener, packing: str, name: str = "") -> Iterator[Source]:
-        if len(source.packing) >= _DEEPEST:
-            raise InputError(f"Archives are nested over {_DEEPEST} deep. Unpack them first.")
-        member = "/".join(filter(None, [source.member, name]))
-        found = Source(source.stack, open, member, (*source.packing, packing))
-        found.neighbours = folders.get(name.rpartition("/")[0], {})
-        return _unpacked(found, limit)
-
-    for magic, (packing, unpack) in _COMPRESSIONS.items():
-        if source.head.startswith(magic):
-            raw = partial(_Limited, unpack, source.open, limit)
-            yield from inner(lambda raw=raw: io.BufferedReader(raw(), HEAD), packing)  # type: ignore[misc]
-            return
-    packing, members = _members(source)
+def _unpacked(source: Source, limit: int, sizes: Counter[int]) -> Iterator[Source]:
+    """`sizes` has the bytes that were unpacked so far, by their depth."""
+    (packing, members), depth = _members(source), len(source.packing)
     if not packing:
         yield source
         return
+    if depth >= _DEEPEST:
+        raise InputError(f"Archives are nested over {_DEEPEST} deep. Unpack them first.")
     if len(members) > MAX_MEMBERS:
         raise InputError(f"The archive has over {MAX_MEMBERS:,} files. Unpack it, and name some.")
-    check_unpacked(sum(size for _, size, _ in members), limit)
-    for name, _, open in members:
-        folder, _slash, own_name = name.rpartition("/")
-        folders.setdefault(folder, {})[own_name] = open
-    for name, _, open in members:
-        if not any(step.startswith(("._", "__MACOSX", ".DS_")) for step in name.split("/")):
-            yield from inner(open, packing, name)
+    folder = _temporary_folder(source.stack)
+    for name, opened in (each for each in members if not _MAC_FILE.search(each[0])):
+        while (file := folder / _safe_name(name)).exists():  # a name may come twice
+            name += "'"
+        with opened() as packed, file.open("wb") as copy:
+            while piece := packed.read(HEAD):
+                sizes[depth] += copy.write(piece)
+                check_unpacked(sizes[depth], limit)
+        member = "/".join(filter(None, [source.member, name]))
+        inner = Source(source.stack, file, member, (*source.packing, packing))
+        yield from _unpacked(inner, limit, sizes)
 
 
-def _members(source: Source) -> tuple[str, list[tuple[str, int, Opener]]]:
-    """The kind of archive, and each file's name, size and opener. Nothing is ever extracted."""
+def _safe_name(name: str) -> str:
+    """One that leads nowhere else. A database's journal is still named after it."""
+    journal = next(filter(name.endswith, JOURNALS), "")
+    return checksum(ascii(name.removesuffix(journal)).encode()) + journal
+
+
+def _members(source: Source) -> tuple[str, list[tuple[str, Opener]]]:
+    """The kind of archive, and each file's name and opener."""
+    for magic, (packing, unpack) in _COMPRESSIONS.items():
+        if source.head.startswith(magic):
+            return packing, [("", partial(unpack, source.file))]
     if source.head.startswith(b"PK\x03\x04"):
-        zipped = source.stack.enter_context(zipfile.ZipFile(source.path()))
+        zipped = source.stack.enter_context(zipfile.ZipFile(source.file))
         files = [entry for entry in zipped.infolist() if not entry.is_dir()]
         for entry in (entry for entry in files if entry.flag_bits & 1):
             raise InputError(f"{quoted(entry.filename)} has a password. Unpack it first.")
@@ -224,12 +196,12 @@ def _members(source: Source) -> tuple[str, list[tuple[str, int, Opener]]]:
                 "files, and Python cannot unpack that. Unpack it first."
             )
         if {"[Content_Types].xml", "mimetype"}.isdisjoint(zipped.namelist()):  # not a workbook
-            return "zip", [(e.filename, e.file_size, partial(zipped.open, e)) for e in files]
+            return "zip", [(entry.filename, partial(zipped.open, entry)) for entry in files]
     elif source.head[257:262] == b"ustar":
-        tar = source.stack.enter_context(tarfile.open(source.path(), "r:"))  # noqa: SIM115
+        tar = source.stack.enter_context(tarfile.open(source.file, "r:"))  # noqa: SIM115
         extract: Any = tar.extractfile
         regular = (entry for entry, _ in zip(tar, range(10 * MAX_MEMBERS + 1)) if entry.isfile())
-        return "tar", [(e.name.removeprefix("./"), e.size, partial(extract, e)) for e in regular]
+        return "tar", [(each.name.removeprefix("./"), partial(extract, each)) for each in regular]
     return "", []
 
 
@@ -247,7 +219,7 @@ class Text:
 
     def raw_pieces(self) -> Iterator[str]:
         """The text as it stands, cut anywhere."""
-        with self.source.open() as file:
+        with open_file(self.source.file) as file:
             try:
                 text, done = io.TextIOWrapper(file, self.encoding, "replace"), 0
                 while piece := text.read(PIECE if done else min(PIECE, _FIRST_PIECE)):

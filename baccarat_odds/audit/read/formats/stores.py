@@ -1,7 +1,6 @@
 """Logs that are tables already: DataFrames, workbooks, Parquet files and SQLite databases."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -18,7 +17,7 @@ from .. import arrow
 from ..account import Account
 from ..blocks import TextBlock, check_width, unique
 from ..grids import grid_blocks, shape_of
-from ..sources import OLD_WORKBOOK, check_unpacked
+from ..sources import JOURNALS, OLD_WORKBOOK, check_unpacked
 from ..values import as_text
 from . import LogTable
 
@@ -27,7 +26,6 @@ MAX_WORKBOOK = 500_000_000  # bytes, unpacked
 # Views are left alone: one could run for ever.
 _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0"
 MAX_TABLES = 1_000
-_JOURNALS = ("-wal", "-journal")
 
 
 class Frame(LogTable):
@@ -76,7 +74,7 @@ class Workbook(LogTable):
 
     @cached_property
     def _sheets(self) -> dict[str, Sheet]:
-        path = self.source.path()
+        path = self.source.file
         if is_zipfile(path):
             with ZipFile(path) as book:
                 check_unpacked(sum(member.file_size for member in book.infolist()), MAX_WORKBOOK)
@@ -99,7 +97,7 @@ class Parquet(LogTable):
 
         row = 1
         try:
-            with parquet.ParquetFile(self.source.path()) as file:
+            with parquet.ParquetFile(self.source.file) as file:
                 for batch in file.iter_batches(self.block_size):
                     block = arrow.table_block(batch)
                     yield replace(block, lines=block.lines + row)
@@ -135,9 +133,9 @@ class Database(LogTable):
     def _connection(self) -> Iterator[Any]:
         import sqlite3
 
-        path = self._with_its_journals()
+        path = self.source.file.resolve()
         # With no journal beside it, "immutable" keeps SQLite from making one.
-        beside = any(Path(f"{path}{suffix}").exists() for suffix in _JOURNALS)
+        beside = any(Path(f"{path}{suffix}").exists() for suffix in JOURNALS)
         try:
             address = uri(path, "mode=ro" if beside else "immutable=1")
             with closing(sqlite3.connect(address, uri=True)) as database:
@@ -151,16 +149,6 @@ class Database(LogTable):
                     "Open it once with sqlite3, which undoes that write."
                 ) from None
             raise InputError(f"Cannot read the database ({error}). Copy it again.") from None
-
-    def _with_its_journals(self) -> Path:
-        """The database on disk. One from an archive gets the journals that were packed with it."""
-        path = self.source.path().resolve()
-        for suffix in _JOURNALS:
-            journal = self.source.neighbours.get(self.source.member.rpartition("/")[2] + suffix)
-            if journal and not Path(f"{path}{suffix}").exists():
-                with journal() as packed, Path(f"{path}{suffix}").open("wb") as copy:
-                    shutil.copyfileobj(packed, copy)
-        return path
 
 
 def uri(path: PurePath, query: str) -> str:
