@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain, count, islice
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,7 +17,7 @@ ROWS = 20_000  # in a block that is made a row at a time
 RECORDS = 5_000  # in a block that is made of records, which take more memory
 MAX_COLUMNS = 1_000
 
-_MOST_REMEMBERED = 400_000  # texts, by a parser
+_MOST_REMEMBERED = 200_000  # texts, by a parser
 
 
 class Column:
@@ -93,21 +93,15 @@ def distinct_in(values: Sequence[T]) -> tuple[list[T], Ints]:
     return list(place), np.fromiter(map(place.__getitem__, values), np.int32, len(values))
 
 
-class Parser(dict[str, Any]):
+class Parser:
     """Parses whole columns, and each distinct text only once."""
 
     def __init__(self, parse: Callable[[str], Any], kind: Any = np.int8) -> None:
-        self._parse, self._kind = parse, kind
-
-    def __missing__(self, text: str) -> Any:
-        if len(self) > _MOST_REMEMBERED:
-            self.clear()
-        value = self[text] = self._parse(text)
-        return value
+        self._parse, self._kind = lru_cache(_MOST_REMEMBERED)(parse), kind
 
     def __call__(self, column: Column) -> Array:
         distinct, places = column.encoded
-        parsed = np.fromiter(map(self.__getitem__, distinct), self._kind, len(distinct))
+        parsed = np.fromiter(map(self._parse, distinct), self._kind, len(distinct))
         return parsed.take(places)
 
 

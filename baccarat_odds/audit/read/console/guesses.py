@@ -114,7 +114,7 @@ def _by_place(
     others: dict[Surroundings, Counter[str]] = defaultdict(Counter)
     for line in lines:
         words = [word for word in vocabulary.split(line[:200]) if word.strip("'\" \t")]
-        meanings = [vocabulary[word] for word in words]
+        meanings = list(map(vocabulary.meaning, words))
         shape = tuple(Mark.NUMBER if mark in RANK_MARKS else mark for mark, _ in meanings)
         for n, (word, (mark, spelt)) in enumerate(zip(words, meanings)):
             place = shape[:n], shape[n + 1 :]

@@ -46,11 +46,10 @@ _SIGN = r"(?:(?<![\w♠-♧)\]-])[-+][$€£¥]?)?"
 _NUMBER = rf"{_SIGN}(?:\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d+)(?:\.\d+)*(?:e[+-]\d+)?"
 _LATIN = r"(?:[A-ZÀ-Þ]?[a-zß-ɏ]+|[A-ZÀ-Þ]+(?![a-zß-ɏ]))(?:['’](?:[stST]|re|ve)\b)?"
 _IS_NUMBER, _IS_NOISE = re.compile(_NUMBER).fullmatch, re.compile(f"{_CLOCK}|{_CODE}").fullmatch
-_MOST_REMEMBERED = 200_000  # words
-_MOST_OUTLINES = 20_000
+_MOST_REMEMBERED = 20_000  # words
 
 
-class Vocabulary(dict[str, tuple[str, str]]):
+class Vocabulary:
     """Each word's mark and its plain spelling. `sides` has the log's words for the two sides,
     and any of its own for faces."""
 
@@ -63,10 +62,11 @@ class Vocabulary(dict[str, tuple[str, str]]):
         self._find = re.compile(
             rf"\s+|{card}|{_CLOCK}|{_CODE}|{_LATIN}|{_NUMBER}|{known}|{other}"
         ).findall
-        self._outline = lru_cache(_MOST_OUTLINES)(self._outline_of)
+        self.meaning = lru_cache(_MOST_REMEMBERED)(self._meaning_of)
+        self._outline = lru_cache(_MOST_REMEMBERED)(self._outline_of)
 
     def words(self, line: str) -> list[tuple[str, str]]:
-        return list(map(self.__getitem__, self.split(line)))
+        return list(map(self.meaning, self.split(line)))
 
     def split(self, line: str) -> list[str]:
         return self._find(_normalised(line))
@@ -82,17 +82,11 @@ class Vocabulary(dict[str, tuple[str, str]]):
     def _outline_of(self, text: str) -> tuple[str, str]:
         if text.isdecimal():  # coups' numbers are many, and each comes only once
             return Mark.NUMBER, text + " "
-        words = list(map(self.__getitem__, self._find(text)))
+        words = list(map(self.meaning, self._find(text)))
         marks = "\n".join([mark for mark, _ in words])
         return marks, "".join([spelling + " " for _, spelling in words if spelling])
 
-    def __missing__(self, word: str) -> tuple[str, str]:
-        if len(self) > _MOST_REMEMBERED:
-            self.clear()
-        meaning = self[word] = self._meaning(word)
-        return meaning
-
-    def _meaning(self, word: str) -> tuple[str, str]:
+    def _meaning_of(self, word: str) -> tuple[str, str]:
         if _IS_NUMBER(word):
             return Mark.NUMBER, word
         plain = re.sub(r"['’]s$|(?<=^[bpt])n$", "", word.lower())  # Bn wins with a natural
