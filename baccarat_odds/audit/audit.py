@@ -73,10 +73,10 @@ class Audit:
         self.tallied = False
         setting = self.setting
         self.replay, self.stock, self.payouts = Replay(setting), Stock(setting), Payouts(setting)
-        self.outcomes, self._stated = Outcomes(setting), StatedTallies(setting)
+        self.outcomes, self.stated = Outcomes(setting), StatedTallies(setting)
         self._checks = [  # in the order of the report
             *(self.replay, self.stock, Repeats(setting), Stuck(setting), self.payouts),
-            *(Copies(setting), self._stated, Gaps(setting)),
+            *(Copies(setting), self.stated, Gaps(setting)),
             *(self.outcomes, StartingCards(setting), Zeros(setting)),
         ]
         for number, part in enumerate(self.parts):
@@ -105,7 +105,7 @@ class Audit:
             if checking:
                 checking.result()
         stated = [tally._replace(line=tally.line + offset) for tally in part.stated_tallies()]
-        self._stated.compare(stated, are_rows_lost=bool(part.account.lost))
+        self.stated.compare(stated, are_rows_lost=bool(part.account.lost))
         for check in self._checks:
             check.end()
         if UNREADABLE_ROWS not in part.layout.ignore:  # what remains is tested in full
@@ -207,7 +207,7 @@ def concluded(
         setting.coups,
         replayed=replay.seen["draws"],
         compared=replay.seen["winner"],
-        has_winners=any(part.layout.has_winners for part in audit.parts),
+        has_winners=audit.stated.checked > 0 or any(p.layout.has_winners for p in audit.parts),
         deep_shoes=audit.stock.dealt_deep,
         on_another_shoe=cache(lambda shoe: audit.results(replace(setting.assumed, shoe=shoe))),
     )
@@ -273,8 +273,7 @@ def _ask_about_the_shoe(audit: Audit, judgement: Judgement, alpha: float) -> lis
 
     def mended_by(shoe: Shoe) -> set[str]:
         other = Judgement(audit.results(replace(assumed, shoe=shoe)), alpha)
-        may_fail = judgement.rejected - {"card values"}
-        if not other.rejected <= may_fail or not audit.stock.could_come_from(shoe):
+        if not other.rejected <= judgement.rejected or not audit.stock.could_come_from(shoe):
             return set()
         least = suspects.FITS / len(other.p_values)
         return {test for test in failed if other.p_values.get(test, 0) >= least}

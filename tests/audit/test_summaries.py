@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from baccarat_odds import InputError, validate
+from baccarat_odds import InputError, deal, validate
 
 RIGHT, WRONG = (45_760, 44_705, 9_535), (44_894, 43_800, 11_306)
 
@@ -215,3 +215,14 @@ def test_two_counts_that_leave_no_room_for_ties_get_advice_that_blames_nobody():
     counts = re.search(r"log=(\{.*\}), with no_ties=True if", str(refusal.value))[1]
     advised = validate(log=ast.literal_eval(counts), no_ties=True)
     assert (advised.verdict, advised.coups) == ("consistent", 100_000)
+
+
+@pytest.mark.parametrize("runs", [8, 12, 20, 40])
+@pytest.mark.parametrize("tie", ["ties", "tie"])
+def test_summaries_that_follow_each_other_are_added_and_their_labels_are_no_coups(runs, tie):
+    winners = deal(60 * runs).frame.winner
+    tallies = [run.value_counts() for _, run in winners.groupby(winners.index // 60)]
+    words = "\n60 rounds played\n{} player wins\n{} banker wins\n{} " + tie + "\n"
+    text = "".join(words.format(n["player"], n["banker"], n.get("tie", 0)) for n in tallies)
+    result = validate(io.StringIO(text))
+    assert (result.verdict, result.counts) == ("consistent", dict(winners.value_counts()))

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from conftest import LOGS
 
-from baccarat_odds import Rules, check_dealer, deal, validate
+from baccarat_odds import Rules, Shoe, check_dealer, deal, validate
 
 
 @pytest.mark.lengthy
@@ -215,3 +215,32 @@ def test_coup_lines_are_read_among_the_suits_of_a_dos_console():
     lines = (f"\x03 \x04 \x05 \x06\n@coup winner={coup.winner}\n" for coup in deal(300))
     result = validate(io.BytesIO("".join(lines).encode()))
     assert (result.verdict, result.coups) == ("consistent", 300)
+
+
+def test_a_wrong_winner_can_show_in_the_tallies_of_a_log_that_names_no_winner():
+    log = pd.DataFrame(deal(3_000))
+    tally = "Banker wins: {banker}, Player wins: {player}, Ties: {tie}\n"
+    text = log.drop(columns="winner").to_csv(index=False) + tally.format(
+        **log.winner.value_counts()
+    )
+    needs = {fault.name: fault.coups_needed for fault in validate(io.StringIO(text)).unseen_faults}
+    assert needs["tallies-swapped"] is not None
+
+
+def test_a_balance_that_seldom_moves_is_not_taken_for_a_count():
+    log = pd.DataFrame(deal(600))
+    log["gambler balance"] = np.where(log.index % 200 == 0, 500, 0)
+    assert [entry.name for entry in validate(log).unread] == ["gambler balance"]
+
+
+def test_the_number_of_a_session_is_not_called_that_of_the_coup():
+    log = pd.DataFrame(deal(600))[["winner"]]
+    log = log.assign(game=log.index // 200, round=log.index % 200)
+    assert validate(log).to_dict()["logs"][0]["columns"]["coup"] == "round"
+
+
+def test_a_missing_card_does_not_make_a_finding_of_the_pairs_of_one_deck():
+    shoe = Shoe(1).without("7s")
+    result = validate(deal(6_000, shoe, cut_card=20).frame.drop(columns="shoe"))
+    failed = {finding.check for finding in result.findings}
+    assert "card values" in failed and "pairs" not in failed and "decks=1" in str(result.unread)

@@ -109,7 +109,7 @@ class StatedTallies(Check):
     """Tallies between the rows, or after them, against the rows themselves."""
 
     def start(self) -> None:
-        self._checked = 0
+        self.checked = 0
         self._findings: list[Finding] = []
         self._is_in_doubt = False
         self._in_all = np.zeros(len(WINNERS), int)  # in the files before this one
@@ -144,7 +144,7 @@ class StatedTallies(Check):
         for tally, last, so_far, following in zip(tallies, marks, marks[1:], marks[2:]):
             spans = [so_far, so_far - last, following - so_far, total, self._in_all]
             if any(_fits(tally, span) for span in spans):
-                self._checked += 1
+                self.checked += 1
             elif not self._findings and not self._is_in_doubt:
                 self._differs(tally, so_far, closing=not are_rows_lost and (so_far == total).all())
 
@@ -173,8 +173,8 @@ class StatedTallies(Check):
             self.setting.account.doubt(STATED_TALLIES, what, STATED_TALLIES)
 
     def results(self) -> Iterator[Outcome]:
-        if self._checked or self._findings or self._is_in_doubt:
-            detail = f"{self._checked:,} of the log's own counts fit its coups"
+        if self.checked or self._findings or self._is_in_doubt:
+            detail = f"{self.checked:,} of the log's own counts fit its coups"
             yield Checked(_TALLIES, "not run" if self._is_in_doubt else "passed", detail)
             yield from self._findings
 

@@ -44,7 +44,7 @@ class Sample:
     coups: int
     replayed: int  # coups with cards
     compared: int  # coups with a winner beside cards or totals
-    has_winners: bool  # whether any was logged
+    has_winners: bool  # whether any was logged, or counted in a tally
     deep_shoes: bool  # whether numbered shoes were dealt nearly out
     on_another_shoe: Callable[[Shoe], Sequence[object]]  # what the checks would come to
 

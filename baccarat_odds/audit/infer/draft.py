@@ -102,7 +102,8 @@ class Profile:
     @property
     def only_rises(self) -> bool:
         """But for now and then, when it starts again."""
-        return len(self._steps) > 2 and bool((self._steps < 0).mean() < 0.05)
+        rises, falls = (self._steps > 0).sum(), (self._steps < 0).sum()
+        return bool(len(self._steps) > 2 and falls < 0.05 * len(self._steps) and 2 * falls <= rises)
 
     @property
     def runs_one_way(self) -> bool:

@@ -213,8 +213,9 @@ def _are_as_dealt(draft: Draft, layout: Layout) -> bool:
 
 
 def _fit_the_odds(draft: Draft, winners: Ints) -> bool:
+    """Sides that only take turns are the labels of summaries, however few they are."""
     counts = np.bincount(winners, minlength=len(WINNERS)).tolist()
-    is_enough = len(winners) >= _FEWEST
+    is_enough = len(winners) >= _FEWEST and steadiness(winners[1:], winners[:-1]) < 1
     return is_enough and draft.options.fit_the_odds(counts, 0) and are_independent(winners)
 
 

@@ -131,7 +131,8 @@ def _is_winners(texts: NDArray[np.str_]) -> bool:
 def find_numbering(draft: Draft) -> None:
     for role in filter(draft.is_open, roles.NUMBERING):
         named = [p for p in draft.named(role) if not p.surely_cards]
-        named.sort(key=lambda profile: not profile.words.has("coup", "hand"))
+        if role == "coup":  # a "game" may be a session of many rounds
+            named.sort(key=lambda p: (not p.words.has("coup", "hand"), -len(p.values)))
         if draft.is_learnt and role == "shoe":  # which is proved by counting up
             named = [profile for profile in named if _counts_shoes(profile)]
         if named:

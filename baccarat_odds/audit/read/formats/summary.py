@@ -59,26 +59,26 @@ class Summary(LogTable):
     has_roles_for_names, has_rows_at_once = True, False
 
     def found(self) -> Iterator[Self]:
-        if self.text.is_plain and self._rows:
+        if self.text.is_plain and self._sets:
             yield self
 
     def cut(self, account: Account) -> Iterator[TextBlock]:
-        records = [dict(zip(roles.TALLIES, map(str, _numbers(row)))) for row in self._rows]
-        for record, row in zip(records, self._rows):
-            if row.coups:
-                record["coups"] = str(row.coups)
-        told = [line.strip() for line in self.text.first_lines if cells.shows_coup(line)]
+        records = [dict(zip(roles.TALLIES, map(str, _numbers(each.row)))) for each in self._sets]
+        for record, each in zip(records, self._sets):
+            if each.row.coups:
+                record["coups"] = str(each.row.coups)
+        read = {figure.line for each in self._sets for figure in each.figures}
+        others = (line.strip() for n, line in enumerate(self.text.first_lines, 1) if n not in read)
+        told = list(filter(cells.shows_coup, others))
         if len(told) > _NEAR:
             what = f"The text tells of coups that could not be read, as in {quoted(told[-1], 60)}"
             account.doubt(UNREADABLE_ROWS, f"{what}. Only its summary was checked")
         return record_blocks(enumerate(records, 1))
 
     @cached_property
-    def _rows(self) -> list[TallyRow]:
+    def _sets(self) -> list[_Set]:
         lines = dict(self.lines()) if len(self.source.head) < HEAD else {}
-        return self._summary_in(list(figures_in(lines.items())), lines)
-
-    def _summary_in(self, figures: list[Figure], lines: dict[int, str]) -> list[TallyRow]:
+        figures = list(figures_in(lines.items()))
         sets = _sets_in(figures, self.options.coups)
         proved = [each for each in sets if each.is_proved]
         counted = [each for each in proved if each.row.counts]
@@ -88,12 +88,12 @@ class Summary(LogTable):
             return []  # it tells of coups, or of bettors, and any set in it is a coincidence
         sets = counted or self._without_the_theory(proved, plain)
         if _are_one_run(sets) and (counted or all(map(self._fits_the_odds, sets))):
-            return [each.row for each in sets]
+            return sets
         sets = list({tuple(_numbers(each.row)): each for each in sets}.values())
         fitting = [each for each in sets if self._may_be_taken(each, figures, lines)]
         are_of_one_set = len({each.figures for each in sets}) == 1  # with a special win, or without
         if len(fitting) == 1 and are_of_one_set:
-            return [fitting[0].row]
+            return fitting
         sizes = {f.count for f in figures if f.side == NOBODY and f.count and _is_a_size(f)}
         # No side wins every coup, so such a set counts something else, such as bets.
         if sets := [s for s in sets if s.is_proved or sizes.isdisjoint(s.row.counts or ())]:
