@@ -218,3 +218,27 @@ def test_a_balance_beside_winnings_is_not_passed_over_for_being_within_a_bet():
     nets = log.payout.astype(int).where(log.winner != "tie", -20)
     log = log.assign(payout=nets.clip(0), **{"bet.finalBankroll": 9000 + nets.cumsum()})
     assert [entry.name for entry in validate(log).unread] == ["bet.finalBankroll"]
+
+
+def lost_rows(result):
+    return sum(rows["rows"] for rows in result.to_dict()["logs"][0]["skipped"] if rows["lost"])
+
+
+@pytest.mark.parametrize("line", ["@coup winner={}", "@coup player=[7] banker=[2] winner={}"])
+def test_a_winner_of_minus_one_is_a_code_to_be_labelled(line):
+    codes = deal(600).frame.winner.map({"player": 1, "tie": 0, "banker": -1})
+    text = "".join(f"{line.format(code)}\n" for code in codes)
+    result = validate(io.StringIO(text), labels="1=player,0=tie")
+    assert lost_rows(result) == 600 - result.coups == (codes == -1).sum()
+    assert "first '-1'" in " ".join(entry.message for entry in result.unread)
+    assert validate(io.StringIO(text), labels="1=player,0=tie,-1=banker").coups == 600
+
+
+def test_a_row_with_no_winner_is_lost_even_at_the_end_of_a_block():
+    winners = deal(1_500).frame.winner
+    rows = [f"{n:05},2026-01-01,{winner}\n" for n, winner in enumerate(winners)]
+    at_the_end = ("coup,date,winner\n" + "".join(rows))[:20_000].count("\n") - 2
+    for row in range(at_the_end - 2, at_the_end + 3):
+        spoilt = [*rows[:row], rows[row].rpartition(",")[0] + ",\n", *rows[row + 1 :]]
+        result = validate(io.StringIO("coup,date,winner\n" + "".join(spoilt)))
+        assert (result.verdict, result.coups, lost_rows(result)) == ("inconclusive", 1_499, 1)

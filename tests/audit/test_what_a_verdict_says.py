@@ -244,3 +244,14 @@ def test_a_missing_card_does_not_make_a_finding_of_the_pairs_of_one_deck():
     result = validate(deal(6_000, shoe, cut_card=20).frame.drop(columns="shoe"))
     failed = {finding.check for finding in result.findings}
     assert "card values" in failed and "pairs" not in failed and "decks=1" in str(result.unread)
+
+
+def test_an_example_of_bankers_error_is_a_coup_in_which_player_made_none():
+    both = {"player": "2h 3c", "banker": "Kd 4s", "winner": "player"}
+    right = both | {"player": "2h 3c Kd"}
+    findings = validate([both, *[both | {"player": "2h 5c"}] * 2, right]).findings
+    (bankers,) = (finding.message for finding in findings if finding.message.startswith("Banker"))
+    assert "first at record 1;" in bankers
+    assert bankers.endswith(
+        "at record 2: Player 2 5, Banker K 4, Player wins. Right: Banker draws on K 4."
+    )

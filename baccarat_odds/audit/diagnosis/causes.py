@@ -256,9 +256,14 @@ class Diagnosis:
         first = int(rows[coups.lines[rows].argmin()])
         times, out_of = (int(coups.times[chosen].sum()) for chosen in (wrong, seen | wrong))
         frequency = Frequency(times, out_of, int(coups.lines[first]))
+        # The example is a coup with as few other errors as may be.
+        plain = int(rows[np.lexsort([coups.lines[rows], self._misses[:, rows].sum(axis=0)])[0]])
         aspects = [fault.aspect, *_ROWS]
-        check = next((a for a in aspects if self._misses[_ROWS[a], first].any()), fault.aspect)
-        example = coups.example(first, self.right, of_the_draws=check == "draws")
+        check = next((a for a in aspects if self._misses[_ROWS[a], plain].any()), fault.aspect)
+        where = "" if plain == first else f" at {place(int(coups.lines[plain]))}"
+        example = (
+            f"Logged{where}: {coups.example(plain, self.right, of_the_draws=check == 'draws')}"
+        )
         return frequency.finding(place, check, fault.name, fault.description, fault.rule, example)
 
     def _explained(self) -> Iterator[tuple[Fault, Flags, Flags]]:

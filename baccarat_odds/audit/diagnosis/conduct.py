@@ -230,7 +230,7 @@ class DistinctCoups:
         if seats[0] == NO_CARD and six[0] == NO_CARD:
             totals = self.totals[:, row] % BASE
             ought = _told(seats, totals, right.winner_by_totals(*totals))
-            return f"Logged: {logged}. Right: {ought}."
+            return f"{logged}. Right: {ought}."
         if six[0] != NO_CARD:
             seats = np.array(right.play(list(six)))
         elif of_the_draws:
@@ -242,10 +242,10 @@ class DistinctCoups:
                     seats[hand[2]] = NO_CARD
                 elif seats[hand[2]] == NO_CARD:
                     draw = f"{SIDES[side].title()} draws on {_hand(seats[list(hand)])}"
-                    return f"Logged: {logged}. Right: {draw}."
+                    return f"{logged}. Right: {draw}."
         ought = _told(seats, np.array(right.totals(list(seats))), right.winner(list(seats)))
         is_legal = all(due(list(seats)) == (seats[hand[2]] >= 0) for _, hand, due in right.turns)
-        return f"Logged: {logged}. {'Right:' if is_legal else 'Those cards give'} {ought}."
+        return f"{logged}. {'Right:' if is_legal else 'Those cards give'} {ought}."
 
 
 def _hand(kinds: Ints) -> str:

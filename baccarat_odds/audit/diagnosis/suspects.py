@@ -12,7 +12,7 @@ from ...coup.assumptions import Assumptions
 from ...engine.arrays import Floats
 from ...model.cards import MOST_CARDS
 from ...model.shoe import Shoe
-from ...support.errors import listed
+from ...support.errors import plural
 from ..findings import Suspect, Unseen
 from ..statistics import Fit, coups_to_meet, in_words, p_value, size_to_see
 from .conduct import Conduct
@@ -129,15 +129,12 @@ def fitting(sample: Sample, *, replay_is_clean: bool) -> list[Suspect]:
         found = {fault_set: p for fault_set in possible if (p := sample.p_value(fault_set)) >= FITS}
         if found:
             break
-    suspects = []
-    for fault_set in list(found)[: _MOST_PAIRS if candidates is _pairs else None]:
-        evidence = f"it fits the counts ({in_words(found[fault_set])})"
-        rivals = [other.name for other in found if other != fault_set]
-        if rivals:
-            named = listed(rivals) if len(rivals) < 3 else f"{len(rivals)} others"
-            evidence += f", which cannot tell it from {named}"
-        suspects.append(Suspect(fault_set.name, fault_set.description, evidence, found[fault_set]))
-    return suspects
+    others = len(found) - 1
+    rivals = f", which cannot tell it from {plural(others, 'other')}" if others else ""
+    return [
+        Suspect(each.name, each.description, f"it fits the counts ({in_words(p)}){rivals}", p)
+        for each, p in list(found.items())[: _MOST_PAIRS if candidates is _pairs else None]
+    ]
 
 
 def unseen(sample: Sample, winners: Fit, alpha: float) -> list[Unseen]:

@@ -34,8 +34,8 @@ _AMBIGUOUS = (
     "each card's rank as a name or its points as 0 to 9"
 )
 _MISREAD = (
-    "Too many of its hands do not read as two or three cards. If it gives whole hands, with each "
-    "card as one word such as Kh, K or 0, then they are misdealt"
+    "Too many of its hands do not read as two or three cards. If they really have fewer or more, "
+    "they are misdealt. If not, write each card as one word, such as Kh, K or 0"
 )
 _UNPROVED = "Its hands could not be proved. They may be misread, or be misdealt"
 

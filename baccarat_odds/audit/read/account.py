@@ -50,7 +50,7 @@ class Account:
     _doubts: dict[tuple[str, str, str], None] = field(default_factory=dict)
 
     def note(self, reason: str, line: int, text: str = "", count: int = 1) -> None:
-        _add(self.notes, reason, Rows(count, line))
+        _add(self.notes, reason, Rows(count, line, text))
         if text:
             self.remarks.add(line, text)
 

@@ -21,6 +21,7 @@ from .money import Book
 from .reshape import news
 
 _RULE = re.compile(r"[-=+*_~:|.\s─-╿]+")  # a line drawn across a table
+_UNFILLED = "after the last coup, and not filled in"
 _ROAD_AT_A_TIME = 200_000  # coups
 _HAND = np.dtype((np.void, 8))  # six codes, how many cards there are, and any total shown
 _NO_HAND = bytes([UNREADABLE % 256] * MOST_CARDS + [0, BLANK % 256])
@@ -32,7 +33,7 @@ class Parsers:
     def __init__(self, layout: Layout, book: Book) -> None:
         labels, card_labels = layout.labels, spellings.card_labels(layout.cards, layout.labels)
         digits = layout.cards == spellings.DIGITS
-        self.winners = Parser(lambda text: cells.winner(cells.labelled(text, labels)))
+        self.winners = Parser(lambda text: _winner(cells.labelled(text, labels)))
         self.bets = Parser(lambda text: book.number(cells.labelled(text, labels)), np.int16)
         self.totals = Parser(lambda text: cells.total(_unless_none(text, labels)))
         self.amounts = Parser(lambda text: _amount(_unless_none(text, labels)), float)
@@ -211,14 +212,20 @@ class Decoder:
         for role in self.layout.of_kind(*roles.PER_BET):
             settled |= np.nan_to_num(evidence.extras[role]) != 0
 
-        self._last = (block, int(usable.argmax())) if usable.any() else self._last
+        if usable.any():
+            self._last = block, int(usable.argmax())
+            if holes := self.account.notes.pop(_UNFILLED, None):  # they were not the end after all
+                self.account.lose(GARBLED, holes.line, holes.text, holes.count)
         lost, last = np.zeros(len(block), bool), np.flatnonzero(usable).max(initial=0)
         for row in np.flatnonzero(~usable & ~void & ~early).tolist():
             texts, line = dict(zip(block.columns, block.row(row))), int(block.lines[row])
             text = " ".join(texts.values()).strip()
-            lost[row] = self._may_be_a_coup(texts, is_settled=settled[row], is_a_hole=row < last)
+            may_be_a_coup = partial(self._may_be_a_coup, texts, is_settled=settled[row])
+            lost[row] = may_be_a_coup(is_a_hole=row < last)
             if lost[row]:
                 self.account.lose(GARBLED, line, text)
+            elif may_be_a_coup(is_a_hole=True):
+                self.account.note(_UNFILLED, line, text)
             else:
                 self.account.note(NOTE if text else NO_COUP, line, text)
         for role, rows in self._bad.items():
@@ -238,11 +245,13 @@ class Decoder:
     def _may_be_a_coup(self, row: dict[str, str], *, is_settled: bool, is_a_hole: bool) -> bool:
         """Whether a row that gave no winner is shaped like its neighbours, or shows a coup."""
         filled = {name: text.strip() for name, text in row.items() if not cells.is_blank(text)}
+        if _winner(row.get(winner := self.layout.columns.get("winner", ""), "")) == UNREADABLE:
+            filled[winner] = row[winner].strip()
         block, place = self._last
         neighbour = dict(zip(block.columns, block.row(place)))
         usual = {heading for heading, text in neighbour.items() if not cells.is_blank(text)}
         of_a_coup = self.layout.of_kind(*roles.CARDS, *roles.TOTALS, "winner")
-        evidence = {self.layout.columns[role] for role in of_a_coup}
+        evidence = {*roles.HANDS, *(self.layout.columns[role] for role in of_a_coup)}
         lacks_only_its_coup = is_a_hole and filled.keys() == usual - evidence
         text = " ".join(filled.values())
         if cells.shows_cards(text):
@@ -284,6 +293,11 @@ class Decoder:
 
 def _unless_none(text: str, labels: cells.LabelMeanings) -> str:
     return "" if labels and cells.labelled(text, labels) in ("none", "skip") else text
+
+
+def _winner(text: str) -> int:
+    """Among cards -1 stands for none, but it may be a winner's code."""
+    return UNREADABLE if cells.label_key(text) == "-1" else cells.winner(text)
 
 
 def _amount(text: str) -> float:

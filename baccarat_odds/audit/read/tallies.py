@@ -156,7 +156,10 @@ def tally_of(
             "Leave that out, unless the log has shares."
         )
     if max(total) > MAX_COUPS:
-        raise UnclearLogError(f"A count is over {MAX_COUPS:,}. For combinations, see `odds`.")
+        raise UnclearLogError(
+            f"A count is over {MAX_COUPS:,}, and so is of no sample. If these are combinations, "
+            "they must equal those that `baccarat-odds odds` prints."
+        )
     if seen == 1 and stated and stated not in (sum(total), sum(total[:2])):
         what = f"The counts add up to {sum(total):,}, but the log speaks of {stated:,} coups"
         account.doubt(layout.columns.get("coups", "coups"), what, "tallies")
