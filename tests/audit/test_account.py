@@ -89,6 +89,10 @@ def written(rows, format, folder, chatter=None):
     )
 
 
+def lost_rows(result):
+    return sum(rows["rows"] for rows in result.to_dict()["logs"][0]["skipped"] if rows["lost"])
+
+
 def seeds(count):
     return pytest.mark.parametrize(
         "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, count))]
@@ -103,8 +107,43 @@ def test_the_rows_read_and_the_rows_lost_add_up_to_those_written(tmp_path, forma
     lacks = dict.fromkeys(["player_cards", "banker_cards", "player_total", "winner"], word)
     rows = [row | lacks if n in spoilt else row for n, row in enumerate(ROWS)]
     result = validate(written(rows, format, tmp_path, rng))
-    lost = sum(each["rows"] for each in result.to_dict()["logs"][0]["skipped"] if each["lost"])
+    lost = lost_rows(result)
     assert (result.verdict, result.coups, lost) == ("inconclusive", len(ROWS) - 17, 17), str(result)
+
+
+@seeds(6)
+@pytest.mark.parametrize("format", [name for name in FORMATS if name != "console"])
+def test_one_row_that_lacks_its_coup_is_lost_whatever_else_the_rows_have(tmp_path, format, seed):
+    rng = random.Random(f"{format} {seed}")
+    evidence = rng.choice([["winner"], ["player_cards", "banker_cards"]])
+    keys = ["shoe", *evidence, *rng.choice([[], ["bet", "stake", "net"]])]
+    rng.shuffle(keys)
+    rows = [{key: row[key] for key in keys} for row in ROWS]
+    if format != "coup lines":
+        rows = [row | {"remark": rng.choice(["", "ok"])} for row in rows]
+    lacks = dict.fromkeys({*evidence, "net"} & set(keys), rng.choice(["", "None", "#N/A", "-1"]))
+    rows[rng.choice([1, 150, 298])] |= lacks
+    result = validate(written(rows, format, tmp_path))
+    assert (result.verdict, result.coups, lost_rows(result)) == ("inconclusive", 299, 1), str(
+        result
+    )
+
+
+@pytest.mark.parametrize("format", ["json lines", "frame"])
+def test_rows_that_place_the_bets_or_mark_a_shuffle_are_not_lost(tmp_path, format):
+    coups = [{key: row[key] for key in ("bet", "stake", "winner", "net")} for row in ROWS]
+    placed = [each for row in coups for each in ({"bet": "banker", "stake": "20"}, row)]
+    events = [{"at": "12:00", "event": "coup", "winner": row["winner"]} for row in ROWS]
+    events.insert(80, {"at": "12:00", "event": "shuffle"})
+    for rows in (placed, events, [*coups[:80], {}, *coups[80:]]):
+        result = validate(written(rows, format, tmp_path))
+        assert (result.verdict, result.counts) == ("consistent", COUNTS), str(result)
+
+
+def test_a_stray_word_in_a_list_of_winners_hides_none_above_it():
+    winners = [row["winner"] for row in ROWS]
+    result = validate(io.StringIO("\n".join([*winners[:5], "result", *winners[5:], ""])))
+    assert not result and result.coups + lost_rows(result) == len(ROWS)
 
 
 @seeds(3)
@@ -218,10 +257,6 @@ def test_a_balance_beside_winnings_is_not_passed_over_for_being_within_a_bet():
     nets = log.payout.astype(int).where(log.winner != "tie", -20)
     log = log.assign(payout=nets.clip(0), **{"bet.finalBankroll": 9000 + nets.cumsum()})
     assert [entry.name for entry in validate(log).unread] == ["bet.finalBankroll"]
-
-
-def lost_rows(result):
-    return sum(rows["rows"] for rows in result.to_dict()["logs"][0]["skipped"] if rows["lost"])
 
 
 @pytest.mark.parametrize("line", ["@coup winner={}", "@coup player=[7] banker=[2] winner={}"])

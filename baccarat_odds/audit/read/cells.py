@@ -101,12 +101,12 @@ def squashed(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def winner(text: str) -> int:
-    """An index into WINNERS, or BLANK, UNREADABLE or VOID."""
+    """An index into WINNERS, or BLANK, UNREADABLE or VOID. A -1 may be a winner's code."""
     text = clean(text)
+    if len(text) > _LONGEST_WINNER or text.startswith("-1"):
+        return UNREADABLE
     if text in BLANKS or text in _VOIDS:
         return BLANK if text in BLANKS else VOID
-    if len(text) > _LONGEST_WINNER:
-        return UNREADABLE
     text = re.sub(r"^\w+\.(?=\w)", "", text)  # an enum, as in Outcome.BANKER
     if re.search(r"with|\d\D+\d", text):
         text = _SCORE.sub("", text)

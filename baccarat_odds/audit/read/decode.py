@@ -1,7 +1,6 @@
 """From a block's text to evidence. It follows the layout, and never guesses."""
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -18,9 +17,9 @@ from .cells import BLANK, UNREADABLE, VOID
 from .evidence import KINDS, Evidence, in_seats, lacks_a_draw
 from .layout import Layout
 from .money import Book
+from .neighbours import LOOKED_AT, Neighbours
 from .reshape import news
 
-_RULE = re.compile(r"[-=+*_~:|.\s─-╿]+")  # a line drawn across a table
 _UNFILLED = "after the last coup, and not filled in"
 _ROAD_AT_A_TIME = 200_000  # coups
 _HAND = np.dtype((np.void, 8))  # six codes, how many cards there are, and any total shown
@@ -33,7 +32,7 @@ class Parsers:
     def __init__(self, layout: Layout, book: Book) -> None:
         labels, card_labels = layout.labels, spellings.card_labels(layout.cards, layout.labels)
         digits = layout.cards == spellings.DIGITS
-        self.winners = Parser(lambda text: _winner(cells.labelled(text, labels)))
+        self.winners = Parser(lambda text: cells.winner(cells.labelled(text, labels)))
         self.bets = Parser(lambda text: book.number(cells.labelled(text, labels)), np.int16)
         self.totals = Parser(lambda text: cells.total(_unless_none(text, labels)))
         self.amounts = Parser(lambda text: _amount(_unless_none(text, labels)), float)
@@ -71,7 +70,7 @@ class Decoder:
     ):
         self.layout, self.account, self.parse = layout, account, parsers or Parsers(layout, book)
         self._drawing, self._numbering, self._road = book.rules.drawing, Numbering(layout), b""
-        self._last = TextBlock.of({}, []), 0  # a block, and a row of it that holds a coup
+        self._last = TextBlock.of({}, []), np.zeros(0, int)  # a block, and rows with coups
 
     def decode(self, block: TextBlock) -> Iterator[Evidence]:
         if self.layout.has("road"):
@@ -213,18 +212,21 @@ class Decoder:
             settled |= np.nan_to_num(evidence.extras[role]) != 0
 
         if usable.any():
-            self._last = block, int(usable.argmax())
+            self._last = block, np.flatnonzero(usable)[:LOOKED_AT]
             if holes := self.account.notes.pop(_UNFILLED, None):  # they were not the end after all
                 self.account.lose(GARBLED, holes.line, holes.text, holes.count)
         lost, last = np.zeros(len(block), bool), np.flatnonzero(usable).max(initial=0)
-        for row in np.flatnonzero(~usable & ~void & ~early).tolist():
+        if others := np.flatnonzero(~usable & ~void & ~early).tolist():
+            take_turns = len(others) * 3 > len(block)
+            neighbours = Neighbours(self.layout, TextBlock.take(*self._last), take_turns=take_turns)
+        for row in others:
             texts, line = dict(zip(block.columns, block.row(row))), int(block.lines[row])
             text = " ".join(texts.values()).strip()
-            may_be_a_coup = partial(self._may_be_a_coup, texts, is_settled=settled[row])
-            lost[row] = may_be_a_coup(is_a_hole=row < last)
+            look = neighbours.look_of(texts, is_settled=settled[row])
+            lost[row] = look == "a coup" or (look == "not filled in" and row < last)
             if lost[row]:
                 self.account.lose(GARBLED, line, text)
-            elif may_be_a_coup(is_a_hole=True):
+            elif look == "not filled in":
                 self.account.note(_UNFILLED, line, text)
             else:
                 self.account.note(NOTE if text else NO_COUP, line, text)
@@ -241,31 +243,6 @@ class Decoder:
         if not (self.layout.has("winner") and is_open.any()):
             return np.zeros(len(evidence), bool)
         return np.asarray(is_open & lacks_a_draw(evidence, self._drawing))
-
-    def _may_be_a_coup(self, row: dict[str, str], *, is_settled: bool, is_a_hole: bool) -> bool:
-        """Whether a row that gave no winner is shaped like its neighbours, or shows a coup."""
-        filled = {name: text.strip() for name, text in row.items() if not cells.is_blank(text)}
-        if _winner(row.get(winner := self.layout.columns.get("winner", ""), "")) == UNREADABLE:
-            filled[winner] = row[winner].strip()
-        block, place = self._last
-        neighbour = dict(zip(block.columns, block.row(place)))
-        usual = {heading for heading, text in neighbour.items() if not cells.is_blank(text)}
-        of_a_coup = self.layout.of_kind(*roles.CARDS, *roles.TOTALS, "winner")
-        evidence = {*roles.HANDS, *(self.layout.columns[role] for role in of_a_coup)}
-        lacks_only_its_coup = is_a_hole and filled.keys() == usual - evidence
-        text = " ".join(filled.values())
-        if cells.shows_cards(text):
-            return True
-        is_a_header = sum(text == heading for heading, text in filled.items()) > 1
-        is_like_its_neighbour = len(filled) > 1 and cells.is_note(list(neighbour.values()))
-        is_a_note = cells.is_note(list(filled.values())) and not is_like_its_neighbour
-        if not filled or is_a_header or is_a_note or text in row or _RULE.fullmatch(text):
-            return False
-        if len(filled) == 1 and len(text.split()) > 1:
-            return cells.shows_coup(text) or lacks_only_its_coup
-        if len(filled) == 1 and len(usual) > 2 and text.isalpha():
-            return cells.winner(text) >= 0
-        return is_settled or bool(filled.keys() & evidence) or lacks_only_its_coup
 
     def _from_roads(self, block: TextBlock) -> Iterator[Evidence]:
         roads, lines = [], []
@@ -293,11 +270,6 @@ class Decoder:
 
 def _unless_none(text: str, labels: cells.LabelMeanings) -> str:
     return "" if labels and cells.labelled(text, labels) in ("none", "skip") else text
-
-
-def _winner(text: str) -> int:
-    """Among cards -1 stands for none, but it may be a winner's code."""
-    return UNREADABLE if cells.label_key(text) == "-1" else cells.winner(text)
 
 
 def _amount(text: str) -> float:

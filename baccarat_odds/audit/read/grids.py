@@ -90,7 +90,8 @@ class Grid:
         for line, row in passed:
             self.above -= 1
             if self.above:
-                like_data = len(row) > 1 and _outline(row) in usual
+                is_a_winner = len(self.names) == 1 and cells.winner("".join(row)) >= 0
+                like_data = is_a_winner or (len(row) > 1 and _outline(row) in usual)
                 self._leave_out("above the header", line, row, like_data)
             else:
                 self._header = row

@@ -101,7 +101,8 @@ class Book:
 
     def number(self, text: str) -> int:
         """A bet's number, whether or not it is known; BLANK for no bet."""
-        if cells.winner(text) in (BLANK, cells.VOID) or cells.squashed(text) in _NO_BET:
+        is_none = cells.is_blank(text) or cells.squashed(text) in _NO_BET
+        if is_none or cells.winner(text) == cells.VOID:
             return BLANK
         bet = self.find(text)
         if bet is not None and bet in self.bets:
