@@ -106,7 +106,8 @@ class LogPart:
                     self.account.note(CUT_SHORT, int(block.lines[0]))
                     continue
                 self._watch(above := block)
-                yield from filter(len, decoder.decode(block))
+                coups = decoder.decode(block, has_only_coups=self.table.has_roles_for_names)
+                yield from filter(len, coups)
 
     def _watch(self, block: TextBlock) -> None:
         """Look again at a column that was blank or constant in the sample, once it changes."""

@@ -277,3 +277,19 @@ def test_a_row_with_no_winner_is_lost_even_at_the_end_of_a_block():
         spoilt = [*rows[:row], rows[row].rpartition(",")[0] + ",\n", *rows[row + 1 :]]
         result = validate(io.StringIO("coup,date,winner\n" + "".join(spoilt)))
         assert (result.verdict, result.coups, lost_rows(result)) == ("inconclusive", 1_499, 1)
+
+
+@pytest.mark.parametrize(
+    ("format", "accident"),
+    [
+        ("coup lines", lambda line, _: [line.partition(" stake")[0]]),
+        ("coup lines", lambda line, _: ["@coup winner=banker by a nose"]),
+        ("json lines", lambda line, _: [line[5:]]),
+        *((format, lambda line, other: [f"{line} {other}"]) for format in ("pairs", "json lines")),
+    ],
+)
+def test_a_line_that_is_broken_or_runs_into_another_is_lost(format, accident):
+    lines = TEXTS[format]([{key: row[key] for key in ("bet", "stake", "winner")} for row in ROWS])
+    lines[150:151] = accident(lines[150], lines[151])
+    result = validate(io.StringIO("\n".join([*lines, ""])))
+    assert (result.verdict, result.coups, lost_rows(result)) == ("inconclusive", 299, 1)

@@ -72,11 +72,11 @@ class Decoder:
         self._drawing, self._numbering, self._road = book.rules.drawing, Numbering(layout), b""
         self._last = TextBlock.of({}, []), np.zeros(0, int)  # a block, and rows with coups
 
-    def decode(self, block: TextBlock) -> Iterator[Evidence]:
+    def decode(self, block: TextBlock, *, has_only_coups: bool = False) -> Iterator[Evidence]:
         if self.layout.has("road"):
             yield from self._from_roads(block)
         elif len(block):
-            yield self._usable(block, self.rows(block))
+            yield self._usable(block, self.rows(block), has_only_coups)
 
     def rows(self, block: TextBlock) -> Evidence:
         """Evidence for every row, whether or not it holds a coup."""
@@ -196,7 +196,7 @@ class Decoder:
             codes[late] = np.where(codes[late] == 0, NO_CARD, codes[late])
         return codes
 
-    def _usable(self, block: TextBlock, evidence: Evidence) -> Evidence:
+    def _usable(self, block: TextBlock, evidence: Evidence, has_only_coups: bool) -> Evidence:
         """The rows that hold coups. Each of the others is entered as a note, or as lost."""
         void = self._winner == VOID
         early = (evidence.winner < 0) & evidence.has_cards & self.layout.stages
@@ -223,7 +223,8 @@ class Decoder:
             texts, line = dict(zip(block.columns, block.row(row))), int(block.lines[row])
             text = " ".join(texts.values()).strip()
             look = neighbours.look_of(texts, is_settled=settled[row])
-            lost[row] = look == "a coup" or (look == "not filled in" and row < last)
+            is_a_hole = look == "not filled in" and row < last
+            lost[row] = look == "a coup" or is_a_hole or (has_only_coups and text != "")
             if lost[row]:
                 self.account.lose(GARBLED, line, text)
             elif look == "not filled in":

@@ -22,7 +22,7 @@ class Neighbours:
             return {layout.columns[role] for role in layout.of_kind(*kinds)}
 
         self._winner = layout.columns.get("winner", "")
-        self._evidence = {*roles.HANDS, *headings(*roles.CARDS, *roles.TOTALS, "winner")}
+        self._evidence = headings(*roles.CARDS, *roles.TOTALS, "winner")
         filled = [self._filled(row) for _, row in rows.records()] or [{}]
         self._first, self._ever = filled[0], set().union(*filled) - self._evidence
         results = set() if take_turns else headings(*roles.LEDGERS)

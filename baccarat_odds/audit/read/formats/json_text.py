@@ -166,7 +166,7 @@ def _line_values(lines: Iterator[tuple[int, str]], account: Account) -> Values:
         elif not line.endswith("\n") and "{" in stripped:
             account.note(CUT_SHORT, number)
         else:
-            is_broken = bool(re.search(r"""\{\s*["']|^\[["'\[]""", stripped))
+            is_broken = bool(re.search(r"""\{\s*["']|^\[["'\[]|": .*\}$""", stripped))
             account.leave_out("not JSON", number, stripped, is_lost=is_broken)
 
 

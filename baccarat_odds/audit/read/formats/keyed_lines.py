@@ -192,9 +192,10 @@ class Pairs(_KeyedLines):
 
     def _record_in(self, number: int, line: str, account: Account) -> dict[str, str]:
         pairs = _pairs(line)
-        if not self._usual_keys.isdisjoint(pairs):
+        is_two = sum(f"{key}'" in pairs for key in self._usual_keys) * 2 > len(self._usual_keys)
+        if not is_two and not self._usual_keys.isdisjoint(pairs):
             return pairs
-        account.leave_out("no key and value", number, line, is_lost=len(line) >= _LONGEST)
+        account.leave_out("not one record", number, line, is_lost=is_two or len(line) >= _LONGEST)
         return {}
 
 
