@@ -102,3 +102,21 @@ def test_two_rows_of_a_coup_that_name_different_winners():
 def test_counts_that_cannot_be_used_are_refused(text, options, words):
     with pytest.raises(InputError, match=words):
         validate(io.StringIO(text), **options)
+
+
+@pytest.mark.parametrize(
+    "amounts",
+    [
+        {"banker": 40, "player": 0, "tie": 20},  # returned, with no commission
+        {"banker": 20, "player": 0, "tie": 0},  # winnings, with no commission
+        {"banker": -20, "player": 20, "tie": -20},  # a tie takes the stake
+    ],
+)
+@pytest.mark.parametrize("stakes", [{}, {"stake": 20}])
+def test_wrong_pays_under_an_unknown_name(amounts, stakes):
+    log = LOG.assign(**stakes, kasse=LOG.winner.map(amounts))
+    assert "'kasse'" in doubt_about(log) and "may hold money" in doubt_about(log)
+
+
+def test_a_code_for_the_winner_is_no_money():
+    assert validate(LOG.assign(kasse=LOG.winner.map({"banker": 5, "player": 0, "tie": 7})))

@@ -257,8 +257,9 @@ class _Trial:
 
     def _is_beyond_doubt(self, ledger: LedgerOnTrial, profile: Profile) -> bool:
         """Some ways of showing a result make a wrong pay look like the right pay of another bet."""
-        if ledger.kind == "lost":
-            return not profile.has_both_signs
+        if ledger.kind == "lost":  # what one side loses, the other wins at even money
+            is_told = profile.words.has("lose") or profile.heading in self._given
+            return (is_told or ledger.layout.has("bet")) and not profile.has_both_signs
         if ledger.role in (f"{kind}:player" for kind in roles.UPWARDS):  # or Banker at even money
             return profile.heading in self._given
         if ledger.kind != "returned_or_lost" or ledger.kinds_of_return > 1:

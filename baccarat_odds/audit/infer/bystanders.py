@@ -248,13 +248,13 @@ def _may_be_money(draft: Draft, profile: Profile, coups: Evidence) -> bool:
 
 
 def _moves_with(values: Floats, cases: Ints, *, has_bets: bool) -> bool:
-    """Whether it gains or loses as the coup goes, by other than a count's steps of one."""
+    """Whether it gains or not as the coup goes, by other than a count's steps or a small code."""
+    small = range(-1, 2 if has_bets else BASE)
     for moves in (values, np.diff(values, prepend=np.nan), np.diff(values, append=np.nan)):
         known = moves[np.isfinite(moves)]
-        losses = known <= 0 if has_bets else known < 0
-        goes_both_ways = min((known > 0).sum(), losses.sum()) > _SELDOM * max(len(known), 100)
-        is_a_count = np.isin(known, (-1, 0, 1)).mean() >= 1 - _RESETS if len(known) else True
-        if goes_both_ways and not is_a_count and steadiness(np.sign(moves), cases) >= _NEARLY_ALL:
+        goes_both_ways = min((known > 0).sum(), (known <= 0).sum()) > _SELDOM * max(len(known), 100)
+        may_be_money = goes_both_ways and np.isin(known, small).mean() < 1 - _RESETS
+        if may_be_money and steadiness(np.sign(moves), cases) >= _NEARLY_ALL:
             return True
     return False
 

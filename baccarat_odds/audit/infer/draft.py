@@ -97,7 +97,7 @@ class Profile:
         """Whether each value is the last, or one more, or starts again: as a streak's does."""
         sizes = np.abs(self.amounts[~np.isnan(self.amounts)])
         goes_on = np.isin(np.diff(sizes), (0, 1)) | (sizes[1:] <= 1)
-        return self.numbers and bool(sizes.max(initial=0) > 1 and goes_on.all())
+        return self.numbers and bool(goes_on.all() and sizes.max(initial=0) > 1 and np.ptp(sizes))
 
     @property
     def only_rises(self) -> bool:
