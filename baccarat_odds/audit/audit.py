@@ -22,7 +22,7 @@ from .checks.columns import Copies, Gaps, StatedTallies
 from .checks.outcomes import Outcomes, Zeros
 from .checks.payouts import Payouts
 from .checks.replay import Replay
-from .checks.shoe import Repeats, Stock, Stuck
+from .checks.shoe import Repeats, Reused, Stock, Stuck
 from .diagnosis import suspects
 from .diagnosis.as_dealt import AsDealt
 from .diagnosis.conduct import Conduct
@@ -75,8 +75,8 @@ class Audit:
         self.replay, self.stock, self.payouts = Replay(setting), Stock(setting), Payouts(setting)
         self.outcomes, self.stated = Outcomes(setting), StatedTallies(setting)
         self._checks = [  # in the order of the report
-            *(self.replay, self.stock, Repeats(setting), Stuck(setting), self.payouts),
-            *(Copies(setting), self.stated, Gaps(setting)),
+            *(self.replay, self.stock, Reused(setting), Repeats(setting), Stuck(setting)),
+            *(self.payouts, Copies(setting), self.stated, Gaps(setting)),
             *(self.outcomes, StartingCards(setting), Zeros(setting)),
         ]
         for number, part in enumerate(self.parts):
@@ -178,6 +178,12 @@ class Judgement:
             if test.name in self.rejected:
                 yield Finding(test.name, test.departure, cause=test.name.replace(" ", "-"))
 
+    def add_to(self, tests: set[str], sentence: str) -> None:
+        self.findings = [
+            replace(finding, message=f"{finding} {sentence}") if finding.check in tests else finding
+            for finding in self.findings
+        ]
+
     def leave_undecided(self, tests: set[str]) -> None:
         why = "it turns on the shoe, which was not given"
         undecided = {test: not_run(test, why) for test in tests}
@@ -219,6 +225,7 @@ def concluded(
 
     as_dealt = None
     if replay.illegal:
+        judgement.add_to(_OF_THE_DEAL, "The illegal coups may be the cause.")
         is_whole = is_whole and sample.could_come_of(replay.diagnosis.conduct, judgement.share)
         as_dealt = AsDealt.of(replay.diagnosis, setting.assumed, is_whole=is_whole)
     unseen = []
@@ -287,6 +294,8 @@ def _ask_about_the_shoe(audit: Audit, judgement: Judgement, alpha: float) -> lis
         f"No shoe was given. The counts of {listed(sorted(tests))} do not fit {assumed.shoe}, but "
         f"they do fit {options}. Say which shoe the program deals, with {argument('decks')}"
     )
+    if tests != failed:
+        question += ". That would not explain the other counts"
     return [NotChecked(SHOE, question)]
 
 

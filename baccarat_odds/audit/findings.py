@@ -104,7 +104,9 @@ class Frequency:
         self, place: Place, check: str, cause: str, what: str, rule: str, more: str = ""
     ) -> Finding:
         """As in "Banker drew on 6: 5 of 5 times, first at line 41; the rule is to stand"."""
-        times = f"{self.wrong:,} of {self.seen:,} times, first at {place(self.first)}"
-        times = f"at least {times}" if self.may_be_more else times
+        times, where = f"{self.wrong:,} of {self.seen:,} times", place(self.first)
+        times = (
+            f"at least {times}, as at {where}" if self.may_be_more else f"{times}, first at {where}"
+        )
         sentences = filter(None, [f"{what}: {times}; {rule}.", _STEADINESS[self.steady], more])
         return Finding(check, " ".join(sentences), self.wrong, self.seen, self.steady, cause)

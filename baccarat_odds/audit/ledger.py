@@ -11,7 +11,7 @@ from scipy import special
 from ..engine.arrays import Flags, Floats, Ints
 from ..model.bets.bet import line_pays
 from ..model.seats import BANKER_WINS
-from ..support.errors import argument, listed, plural, quoted
+from ..support.errors import argument, listed, quoted
 from .read import roles
 from .read.evidence import Evidence
 from .read.money import (
@@ -306,8 +306,9 @@ class Ledger:
             return f"{heading} jumps too often to be judged as a balance"
         if odd := sum(record.wrong - record.jumps for record in self._excused().values()):
             return (
-                f"{heading} jumps now and then, and in {plural(odd, 'other coup')} it moves by "
-                "what may be a wrong pay or a new start. Log each bet's net result in its place"
+                f"{heading} jumps now and then, and in {odd:,} or more other coups it moves by "
+                "what may be a wrong pay or a new start. A log that has each bet's net result "
+                f"can be judged without it, with {argument('ignore', [self.heading])}"
             )
         if self.rounding and not self._chip and not self._is_rounding_proved():
             chip = argument("chip", f"{max(each.chip for each in self._roundings if each):g}")

@@ -28,10 +28,10 @@ SHOE = "shoe in use"  # stands among what was not checked, where it is in doubt
 _MOST_NAMED = 20  # unused columns
 
 
-def advice() -> str:
+def advice(*, with_counts: bool = True) -> str:
+    counts = f"If you have only how often each side won, pass {counts_as_a_log(['N', 'N', 'N'])}. "
     return (
-        f"If you have only how often each side won, pass {counts_as_a_log(['N', 'N', 'N'])}. To "
-        f"prove the code that deals, use `check-dealer`. {BY_COUP_LINES}"
+        f"{counts * with_counts}To prove the code that deals, use `check-dealer`. {BY_COUP_LINES}"
     )
 
 
@@ -142,7 +142,8 @@ class Validation(Verdict):
     def _details(self) -> list[Table]:
         checks = [[check.name, check.status, check.detail] for check in self.checks]
         unseen: list[list[Cell]] = [
-            [fault.description, fault.coups_needed or "never shows"] for fault in self.unseen_faults
+            [fault.description, fault.coups_needed or "never, in such a log"]
+            for fault in self.unseen_faults
         ]
         return [
             *listing("Checks", {"check": "Check", "result": "Result", "detail": "Detail"}, checks),
@@ -199,7 +200,8 @@ class Validation(Verdict):
         if self.verdict == "inconclusive" and not self.unread:
             return f"Log {max(1, self._settings['min_coups']):,} coups or more."
         if self.verdict == "inconclusive":
-            return advice() if self._is_partly_read else ""
+            has_more_than_counts = any(self._basis.values())
+            return advice(with_counts=not has_more_than_counts) if self._is_partly_read else ""
         is_by_counts = not self._basis["cards"] and any(f.check == "winners" for f in self.findings)
         words = f"The cards would show the cause. {BY_COUP_LINES}"
         if not (self.counts["tie"] or self._no_ties):

@@ -181,3 +181,17 @@ def test_zeros_are_no_card_even_where_a_dealer_nearly_always_draws():
     result, in_full = validate(log), validate(deal(900, rules=always))
     assert "at least" in opening_lines(result) and "left-over-cards" not in str(result.findings)
     assert result.illegal_coups <= in_full.illegal_coups
+
+
+def test_a_fault_that_rounding_may_hide_is_not_said_to_come_first_where_it_is_seen():
+    stakes = np.resize([10, 10, 40], len(COUPS))
+    even_money = stakes * np.sign(BANKER_PAYS)
+    (finding,) = validate(on_banker(stakes, balance=10_000 + even_money.cumsum())).findings
+    assert "at least" in finding.message and "first at" not in finding.message
+
+
+def test_jumps_are_not_counted_in_a_balance_that_is_at_fault():
+    tie_loses = 10 * BANKER_PAYS.replace(0, -1)
+    balance = (tie_loses + 5_000 * (COUPS.index % 30 == 0)).cumsum()
+    result = validate(on_banker(10, balance=balance))
+    assert result.findings[0].cause == "tie-loses-stake" and "jumps in" not in str(result)

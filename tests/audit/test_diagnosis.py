@@ -260,7 +260,10 @@ def test_draws_after_a_natural_are_told_apart_from_those_of_an_unknown_fault():
         f.message.partition(":")[0] for f in validate(log_of("naturals ignored", "wraps")).findings
     }
     assert not validate(log_of("naturals ignored", "wraps")).suspects
-    assert told >= {"Banker drew after a natural", "Draws break the rules in several cells"}
+    assert told >= {
+        "Banker drew after a natural",
+        "Banker stood wrongly in several cells",
+    }
 
 
 def test_cards_left_over_are_not_put_down_to_the_comparison_or_to_the_shoe():
@@ -283,6 +286,12 @@ def test_a_test_that_another_shoe_would_pass_is_no_finding_beside_one_that_none_
     result = validate(log_of(shoe=naive.DECK).sort_values("winner"))
     assert {finding.check for finding in result.findings} == {"serial dependence"}
     assert "neighbouring cards" in result.unread[0].message
+    assert "would not explain the other counts" in result.unread[0].message
+
+
+def test_counts_that_are_off_beside_illegal_coups_may_be_their_effect():
+    off = [f for f in validate(log_of("naturals ignored")).findings if f.check == "cards per coup"]
+    assert str(off[0]).endswith("The illegal coups may be the cause.")
 
 
 def test_stands_are_not_put_down_to_a_card_that_nobody_saw():

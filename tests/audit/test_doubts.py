@@ -120,3 +120,9 @@ def test_wrong_pays_under_an_unknown_name(amounts, stakes):
 
 def test_a_code_for_the_winner_is_no_money():
     assert validate(LOG.assign(kasse=LOG.winner.map({"banker": 5, "player": 0, "tie": 7})))
+
+
+def test_counts_are_no_remedy_where_more_than_those_was_checked():
+    balance = NETS.cumsum() + LOG.index % 7
+    assert "banker_wins" not in validate(LOG.assign(balance=balance)).to_dict()["advice"]
+    assert "banker_wins" in validate(LOG[["winner"]].assign(balance=balance)).to_dict()["advice"]

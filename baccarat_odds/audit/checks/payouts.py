@@ -114,7 +114,7 @@ class Payouts(Check):
 
     def allowances(self) -> Iterator[str]:
         """What a pass excuses."""
-        ledgers = self._ledgers.values()
+        ledgers = [ledger for ledger in self._ledgers.values() if not ledger.faulty()]
         for rounding in dict.fromkeys(ledger.rounding for ledger in ledgers if not ledger.doubt()):
             if rounding:
                 yield f"Wins are {rounding}"
@@ -143,7 +143,8 @@ def _wrong_pays(ledger: Ledger, place: Place) -> Iterator[tuple[Case, Finding]]:
         if len(case) == 1 and case[0][0] >= len(WINNERS):
             more = "If the house pays otherwise, say so with --pays, or in Python with `bets`."
         wrong, seen = history.wrong - history.top_ups, history.seen - history.top_ups
-        frequency = Frequency(wrong, seen, line, ledger.is_shown_rounded and wrong < seen)
+        may_be_more = (ledger.is_shown_rounded and wrong < seen) or history.top_ups > 0
+        frequency = Frequency(wrong, seen, line, may_be_more)
         yield case, frequency.finding(place, "payouts", cause, what, rule, more)
 
 

@@ -30,7 +30,7 @@ _MOST_ODD = 1_000_000  # distinct ones kept for the diagnosis; any more are only
 _NEEDS: dict[Aspect, str] = {
     "draws": "no cards were read",
     "totals": "no totals were read",
-    "winner": "it needs a winner beside cards or totals",
+    "winner": "no winner was read beside cards or totals",
 }
 
 _SWAP = [*BANKER, *PLAYER]

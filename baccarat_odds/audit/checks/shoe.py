@@ -1,12 +1,14 @@
-"""No shoe may deal more than it holds, and no coups may come again."""
+"""No shoe may deal more than it holds, and no card or coup may come again."""
 
 import math
 from collections.abc import Iterator
 
 import numpy as np
+from scipy import special
 
 from ...engine.arrays import Floats, Ints
-from ...model.cards import CODED
+from ...model.cards import CODED, SIDES
+from ...model.seats import NO_CARD, SEATS
 from ...model.shoe import Detail, Shoe, counts_by, kinds
 from ...support.errors import argument, plural
 from ..diagnosis.suspects import WITH_REPLACEMENT
@@ -23,6 +25,9 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 _STUCK_BY_CHANCE = 1e-13  # the chance of a run of one coup, from any row
 _CHECK, _NAME = "repeated rows", "repeated-rows"
+
+_ENOUGH = 2_000  # coups, in which a card that is always dealt again has long since shown
+_SEATS = [f"{side.title()}'s {nth} card" for side in SIDES for nth in ("first", "second", "third")]
 
 
 class Stock(Check):
@@ -104,6 +109,39 @@ class Stock(Check):
         example = f"the one from {self.setting.place(line)} dealt at least {words}"
         message = f"{what} than there is in {self._shoe}: {example}. {remedy}"
         return Finding("stock", message, self._overdrawn, self._shoes, cause="overdrawn-shoe")
+
+
+class Reused(Check):
+    """A dealer who loses his place in the shoe deals a card again, in its coup or in the next."""
+
+    def start(self) -> None:
+        self._codes = np.zeros((len(SEATS), 0), np.int8)
+
+    def add(self, coups: Evidence) -> None:
+        if self._codes.shape[1] < _ENOUGH and coups.has_cards.any():
+            legal = np.where(illegal(coups, self.setting.drawing), NO_CARD, coups.codes)
+            legal[self.setting.printed] = NO_CARD
+            self._codes = np.hstack([self._codes, legal])[:, :_ENOUGH]
+
+    def results(self) -> Iterator[Outcome]:
+        before, now = self._codes[:, :-1], self._codes[:, 1:]
+        earlier = np.array([before, now])[:, :, None]  # by coup, by seat, and by the later seat
+        # A bare 0 may be no card. One seat that repeats is a stuck or a sorted log's.
+        other_seat = ~np.eye(len(SEATS), dtype=bool)[..., None]
+        both = (earlier > 0) & (now != NO_CARD) & other_seat & (before != now).any(axis=0)
+        seen, same = both.sum(axis=-1), (both & (earlier == now)).sum(axis=-1)
+        if not seen.any():
+            yield not_run("reused cards", "it needs a run of legal coups with cards")
+            return
+        yield ran("reused cards", f"the first {plural(self._codes.shape[1], 'coup')}")
+        # Halfway from chance to always leaves room for hands that are sorted, and shoes dealt deep.
+        chance = (1 + max(self.setting.shoe.counts) / self.setting.shoe.size) / 2
+        tails = np.where(same, special.bdtrc(same - 1, seen, chance), 1)
+        coup, first, second = at = np.unravel_index(tails.argmin(), tails.shape)
+        if tails[at] < _STUCK_BY_CHANCE:
+            again = f"{_SEATS[second]} in the {('next', 'same')[coup]} coup"
+            what = f"{_SEATS[first]} comes again as {again}: {same[at]:,} of {seen[at]:,} times."
+            yield Finding("reused cards", what, int(same[at]), int(seen[at]), True, "reused-card")
 
 
 class Repeats(Check):

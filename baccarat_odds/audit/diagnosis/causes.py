@@ -16,6 +16,7 @@ from ...engine.arrays import Flags, Floats, starts_of, winners_of
 from ...model.cards import BASE, NATURAL, SIDES, TEN_RANKS, WINNERS
 from ...model.drawing import Drawing
 from ...model.seats import NO_CARD, PLAYER, THIRDS
+from ...support.errors import listed
 from ..findings import Finding, Frequency, Place
 from .cells import (
     SPOTS,
@@ -309,9 +310,8 @@ class Diagnosis:
                 yield Fault("stray-draws", what, rule=rule), wrong, seen
         if len(scattered) > _MOST_LINES:
             wrong, seen = np.any([each[1:] for each in scattered], axis=0)
-            scattered = [
-                (Fault("stray-draws", "Draws break the rules in several cells"), wrong, seen)
-            ]
+            moves = listed(sorted({each[0].description.partition(" on ")[0] for each in scattered}))
+            scattered = [(Fault("stray-draws", f"{moves} wrongly in several cells"), wrong, seen)]
         yield from scattered
 
         for hand, side in enumerate(SIDES):
