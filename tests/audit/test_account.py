@@ -140,6 +140,40 @@ def test_rows_that_place_the_bets_or_mark_a_shuffle_are_not_lost(tmp_path, forma
         assert (result.verdict, result.counts) == ("consistent", COUNTS), str(result)
 
 
+TABLES = {
+    "split": lambda names, rows: json.dumps({"columns": names, "data": rows}),
+    "grid": lambda names, rows: json.dumps([names, *rows]),
+    "csv": lambda names, rows: "".join(f"{','.join(row)}\n" for row in [names, *rows]),
+}
+
+
+@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("row", [["As Ad 4c"], ["0 4 5"], ["Kh 9d", "2c 3c", "player"] * 2])
+def test_a_row_with_too_few_cells_or_too_many_holds_up_the_pass(table, row):
+    names = ["player_cards", "banker_cards", "winner"]
+    rows = [[each[name] for name in names] for each in ROWS]
+    assert validate(io.StringIO(TABLES[table](names, rows)))
+    result = validate(io.StringIO(TABLES[table](names, [*rows[:100], row, *rows[100:]])))
+    assert result.verdict == "inconclusive"
+    assert result.coups + lost_rows(result) == len(ROWS) + 1
+
+
+@pytest.mark.parametrize("kind", ["cards", "total"])
+def test_lists_of_uneven_lengths_are_named_and_not_passed_over(kind):
+    names = [f"player_{kind}", f"banker_{kind}"]
+    lists = {name: [row[name] for row in ROWS] for name in ["winner", *names]}
+    assert validate(lists)
+    result = validate(lists | {names[0]: lists[names[0]][1:]})
+    assert (result.coups, [entry.name for entry in result.unread]) == (len(ROWS), names)
+    assert "never changes" not in str(result)
+
+
+def test_the_last_hands_do_not_hide_a_list_of_all_the_winners():
+    last = {name: ROWS[-1][name].split() for name in ("player_cards", "banker_cards")}
+    result = validate(last | {"results": [row["winner"] for row in ROWS]})
+    assert (result.verdict, result.counts) == ("consistent", COUNTS)
+
+
 def test_a_stray_word_in_a_list_of_winners_hides_none_above_it():
     winners = [row["winner"] for row in ROWS]
     result = validate(io.StringIO("\n".join([*winners[:5], "result", *winners[5:], ""])))

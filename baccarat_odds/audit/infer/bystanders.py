@@ -112,7 +112,7 @@ def unexplained(draft: Draft) -> Iterator[tuple[str, str, str]]:
         kind = "" if _is_switched_off(draft, profile) else _may_be(draft, profile, coups)
         if why := draft.doubts.get(profile.heading):
             yield profile.heading, f"Column {profile.seen()} was not read. {why}", kind or "columns"
-        elif kind and not profile.varies:
+        elif kind and not profile.varies and not _is_a_long_list(profile):
             blank = "is blank, or has formulas with no saved values"
             what = "never changes" if profile.values else blank
             yield profile.heading, f"Column {profile.seen()} {what}", kind
@@ -160,6 +160,8 @@ def _may_be(draft: Draft, profile: Profile, coups: Evidence) -> str:
         return "" if profile.words.has("other", "history") else "cards"
     if layout.strength == "counts":
         return ""
+    if named in ("cards", "totals") and _is_a_long_list(profile):
+        return named
     if _mark_named(draft, profile) and (profile.varies or 0 < profile.blank_share < 1):
         return "marks"
     if not profile.varies:
@@ -184,6 +186,11 @@ def _may_be(draft: Draft, profile: Profile, coups: Evidence) -> str:
     if _follows_the_coups(profile, coups) or (is_of_a_bet and layout.has("winner")):
         return "totals" if named == "totals" else ""
     return named or _looks_like(draft, profile)
+
+
+def _is_a_long_list(profile: Profile) -> bool:
+    """JSON may have a list for each column. If their lengths differ, each is left in one cell."""
+    return profile.mostly(lambda text: text.count(" ") > _FEWEST_ROWS)
 
 
 def _miscounts(profile: Profile, coups: Evidence) -> bool:

@@ -175,7 +175,8 @@ def _one_log(found: list[Draft], account: Account) -> tuple[list[Draft], list[Dr
 
     def fullness(draft: Draft) -> tuple[bool, int, int]:
         coups, strength = len(winners[draft]), draft.layout.strength
-        is_solid = coups > _HANDFUL or strength in ("counts", "cards")
+        # The cards of one coup may be only the last of those that another part lists.
+        is_solid = strength == "counts" or coups > (1 if strength == "cards" else _HANDFUL)
         return is_solid, STRENGTHS.index(strength), coups
 
     ranked = sorted(found, key=fullness, reverse=True)

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from . import cells, roles
+from . import cells, roles, spellings
 from .blocks import TextBlock
 from .layout import Layout
 
@@ -21,7 +21,7 @@ class Neighbours:
         def headings(*kinds: str) -> set[str]:
             return {layout.columns[role] for role in layout.of_kind(*kinds)}
 
-        self._winner = layout.columns.get("winner", "")
+        self._winner, self._hands = layout.columns.get("winner", ""), headings(*roles.CARDS)
         self._evidence = headings(*roles.CARDS, *roles.TOTALS, "winner")
         filled = [self._filled(row) for _, row in rows.records()] or [{}]
         self._first, self._ever = filled[0], set().union(*filled) - self._evidence
@@ -37,7 +37,8 @@ class Neighbours:
     def look_of(self, row: dict[str, str], *, is_settled: bool) -> Look:
         filled = self._filled(row)
         text = " ".join((filled if len(row) > 1 else row).values()).strip()
-        if cells.shows_cards(text):
+        hands = (spellings.cards(row[heading], {}) or () for heading in self._hands & filled.keys())
+        if cells.shows_cards(text) or any(len(hand) > 1 for hand in hands):
             return "a coup"
         is_a_header = text in row or sum(cell == heading for heading, cell in filled.items()) > 1
         begins_like_them = cells.is_note([self._first.get(heading, "") for heading in filled][:1])

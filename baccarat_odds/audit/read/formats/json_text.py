@@ -310,5 +310,7 @@ def _table(names: list[Any] | None, rows: Iterable[Any]) -> Iterator[Record]:
         header, width = shape_of(texts) if len(texts) > 1 else (0, len(texts[0]))
     else:
         header, width, texts = 1, len(names), [list(map(as_text, names)), *texts]
+    for row in (row for row in texts if len(row) > width):  # its last cell then shows the damage
+        row[width - 1 :] = [" ".join(row[width - 1 :])]
     for block in grid_blocks(enumerate(texts), header, width, Account()):
         yield from ({h: _Cell(text) for h, text in row.items()} for _, row in block.records())
