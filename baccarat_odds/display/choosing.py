@@ -47,10 +47,7 @@ def _menu(tables: Sequence[Table], places: Iterable[int]) -> str:
 
 def _one_table(tables: Sequence[Table], wanted: str) -> Table:
     """The table with this number, or with these words in its title."""
-    if wanted.strip().isdecimal():
-        found = [n for n in range(len(tables)) if str(n + 1) == wanted.strip()]
-    else:
-        found = named_by(wanted, [table.title for table in tables])
+    found = named_by(wanted, [table.title for table in tables])
     if len(found) == 1:
         return tables[found[0]]
     problem = f"fits {plural(len(found), 'table')}" if found else "fits no table"
@@ -61,7 +58,9 @@ def _one_table(tables: Sequence[Table], wanted: str) -> Table:
 
 
 def named_by(wanted: str, names: Sequence[str]) -> list[int]:
-    """The places of the names that these words fit best, by their keys or else their titles."""
+    """The place with this number, or those of the names that these words fit, by key or title."""
+    if wanted.strip().isdecimal():
+        return [n for n in range(len(names)) if str(n + 1) == wanted.strip()]
     typed = _words(wanted)
     if not typed:
         return []

@@ -52,8 +52,7 @@ def chosen_captions(
 
 
 def _part(tables: Sequence[PrintedTable], part: str) -> int:
-    names = [str(n + 1) if part.isdecimal() else table.title for n, table in enumerate(tables)]
-    found = [n for n in named_by(part, names) if not part.isdecimal() or names[n] == part]
+    found = named_by(part, [table.title for table in tables])
     if len(found) != 1:
         titles = (table.title or ", ".join(table.column(0)[:3]) for table in tables)
         menu = "".join(f"\n    {number}: {title}" for number, title in enumerate(titles, 1))
