@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from ..display.progress import progress
+from ..display.progress import tracked
 from ..display.result import Format, Result
 from ..display.view import View
 from ..publishing.markers import Filling, MarkedDocument
@@ -64,9 +64,8 @@ def fill(files: FilePath | Iterable[FilePath], *, check: bool = False) -> list[S
         warnings.warn(problem, stacklevel=2)
     results: Results = {}
     stale, contents = [], {}
-    with progress("Filling", len(slots)) as report, arguments_worded(as_option):
-        for done, (document, own) in enumerate(slots.items()):
-            report(done)
+    with arguments_worded(as_option):
+        for document, own in tracked("Filling", slots.items()):
             fillings = {}
             for slot in own:
                 with about(f"{document.path}, line {slot.line}:"), chdir(document.path.parent):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...display.progress import progress
+from ...display.progress import tracked
 from ...engine.arrays import Floats
 from ...engine.cores import one_matrix_thread
 from ...support.bounds import from_float
@@ -56,11 +56,10 @@ def coup_by_coup(chain: Chain, coups: int) -> Ends:
     if chain.reach > 10**100:
         raise TooCostlyError("stakes that grow without bound")
     walk = _Walk(chain, coups)
-    with one_matrix_thread(), progress("Playing the coups", coups) as report:
-        for coup in range(1, coups + 1):
+    with one_matrix_thread():
+        for coup in tracked("Playing the coups", range(1, coups + 1)):
             walk.play(coup)
             walk.check_cost(coup)
-            report(coup)
             if not walk.widths:
                 break
         return walk.ends()
