@@ -27,13 +27,12 @@ from ..display.view import View
 from ..model.bets.bet import Bet, name_key, short_text
 from ..model.bets.catalogue import Bets, find_bets, known_bet, listed_bets
 from ..model.bets.files import bet_file
-from ..model.cards import MOST_CARDS
 from ..model.games.files import USUAL, is_file_name
 from ..model.keywords import ManyShoesKeywords, takes_keywords
 from ..model.rules import Rules, RulesLike, game_bets, rule_changes, rules_or_default
 from ..model.shoe import Decks, Shoe, differ_only_in_decks, read_shoes, shoe_options
 from ..shoe.counting.report import Count
-from ..shoe.removal_effects import Removal, removal
+from ..shoe.removal_effects import Removal, can_lose_a_card, removal
 from ..support.errors import InputError, about, listed, printable
 from ..support.files import decoded, open_file
 from ..support.titles import title_of, titled
@@ -151,7 +150,7 @@ class Report(Result):
         """Those of the terms, or of the method's paragraphs, that bear on this game."""
         game = self._assumed.rules.in_force
         bears: dict[str, object] = {"Fee": game.fee, "Bonus": game.bonus_cards, "draws": game.draws}
-        bears["no_removal"] = not _can_lose_a_card(self._assumed.shoe)
+        bears["no_removal"] = not can_lose_a_card(self._assumed.shoe)
         texts = {key: text for key, text in _WORDS[part].items() if bears.get(key, True)}
         return {key: text.format(sequences=self._odds.sequences) for key, text in texts.items()}
 
@@ -257,7 +256,7 @@ def report(
     assumed = assumed.with_bets(find_bets([*main, *extra], assumed.rules))
     priced, removals = odds(assumed.shoe, assumed.bets, assumed.rules), {}
     by_cards = [bet for bet in assumed.bets if not depends_on_luck(bet, assumed.rules)]
-    if _can_lose_a_card(assumed.shoe):
+    if can_lose_a_card(assumed.shoe):
         for bet in tracked("Effects of removal", by_cards):
             removals[bet.name] = removal(bet, assumed.shoe, assumed.rules)
     with about("Cannot count cards for the report."):
@@ -278,10 +277,6 @@ def report(
 def _usual_title(rules: Rules) -> str:
     game = "Baccarat" if rules.game == USUAL else title_of(rules.in_force.name)
     return f"{game} math report"
-
-
-def _can_lose_a_card(shoe: Shoe) -> bool:
-    return not shoe.replacement and shoe.size > MOST_CARDS
 
 
 def _game_file(rules: Rules) -> dict[str, str]:

@@ -119,6 +119,10 @@ class Removal(Result):
         }
 
 
+def can_lose_a_card(shoe: Shoe) -> bool:
+    return not shoe.replacement and shoe.size > MOST_CARDS
+
+
 @takes_keywords
 def removal(
     bet: BetLike = "banker",
@@ -136,7 +140,7 @@ def removal(
     assumed = Assumptions.of(shoe, rules)
     asked = find_bet(bet, assumed.rules)
     bet = with_fixed_pays(asked, assumed.rules)
-    if assumed.shoe.replacement or assumed.shoe.size <= MOST_CARDS:
+    if not can_lose_a_card(assumed.shoe):
         raise InputError(
             f"No card can be removed from {assumed.shoe}. "
             "Give a finite shoe of seven cards or more."
