@@ -14,6 +14,7 @@ from ..coup.assumptions import Assumptions
 from ..display.result import Audience, Result
 from ..display.table import Cell, Estimate, Figure, Table, percent
 from ..display.table import pays as pays_cell
+from ..model.bets.bet import LOSS
 from ..model.keywords import Keywords, takes_keywords
 from ..model.rules import RulesLike
 from ..model.shoe import Shoe
@@ -33,8 +34,6 @@ USUAL_COUPS, USUAL_LENGTH = 80, 6
 
 _INITIALS = {"b": "banker", "p": "player", "t": "tie"}
 
-_LOSS = Fraction(-1)
-
 
 class StreakBet(Result):
     """A bet on the run that starts at the next coup.
@@ -47,7 +46,7 @@ class StreakBet(Result):
 
     def __init__(self, subject: Sought, pays: Mapping[int, Fraction]) -> None:
         self._subject, self._dealing = subject, Dealing.of(subject.assumed, subject.reshuffle)
-        self._pays = {0: _LOSS} | dict(sorted(pays.items()))  # by the least length that is paid so
+        self._pays = {0: LOSS} | dict(sorted(pays.items()))  # by the least length that is paid so
         longest = max(self._pays)
         spread, _ = subject.opening_run(longest, self._dealing)
         self._error = 0 if self._dealing.is_reshuffled else self._foreseen_error(spread)
@@ -92,7 +91,7 @@ class StreakBet(Result):
             [label, pays_cell(pay), figure_cell(chance), figure_cell(times(chance, pay))]
             for label, pay, chance in self.lines
         ]
-        rows.append(["Total", None, Figure(Fraction(1)), Figure(times(self.house_edge, _LOSS))])
+        rows.append(["Total", None, Figure(Fraction(1)), Figure(times(self.house_edge, LOSS))])
         columns = {key: key.title() for key in ("run", "pays", "probability", "contribution")}
         title = f"Return table: {str(self._subject.side).title()} streak"
         assumptions = f"{self._subject} {self._dealing}"

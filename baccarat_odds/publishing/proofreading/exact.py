@@ -145,7 +145,7 @@ class Options:
         self.shoe, self.rules = shoe, rules_or_default(rules)
         self.bet = None if bet is None else find_bet(bet, self.rules)
         self.name = self.bet.name if self.bet else None
-        self.decks = shoe and ("inf" if shoe.replacement else str(shoe_data(shoe)["decks"]))
+        self.decks = shoe and str(shoe_data(shoe)["decks"])
         self.assumed, self._priced = cache(self._assumed), cache(self._price)
 
     def facts_in(self, text: str) -> Facts:
