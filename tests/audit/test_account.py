@@ -164,8 +164,40 @@ def test_lists_of_uneven_lengths_are_named_and_not_passed_over(kind):
     lists = {name: [row[name] for row in ROWS] for name in ["winner", *names]}
     assert validate(lists)
     result = validate(lists | {names[0]: lists[names[0]][1:]})
-    assert (result.coups, [entry.name for entry in result.unread]) == (len(ROWS), names)
+    assert result.coups == len(ROWS) and names[0] in [entry.name for entry in result.unread]
     assert "never changes" not in str(result)
+    result = validate(lists | {"winner": lists["winner"][1:]})
+    assert [entry.name for entry in result.unread] == ["winner"]
+
+
+def test_lists_beside_the_columns_hide_none_of_them():
+    lists = {name: [row[name] for row in ROWS] for name in ("player_cards", "banker_cards")}
+    balance = np.cumsum([1000, *(int(row["net"]) for row in ROWS)]).tolist()
+    log = lists | {"outcome": [row["winner"] for row in ROWS], "streaks": [2, 1, 4] * 5}
+    assert "(cards replayed, 299 bets settled)" in str(validate(log | {"bankroll": balance}))
+    assert not validate(
+        log | {"bankroll": [1000 + 2 * each for each in balance[:150]] + balance[150:]}
+    )
+
+
+@pytest.mark.parametrize("format", ["lists", "csv"])
+def test_two_hands_that_are_objects_with_the_same_keys_are_both_read(format):
+    log = {
+        side: [{"cards": row[f"{side}_cards"], "total": row[f"{side}_total"]} for row in ROWS]
+        for side in ("player", "banker")
+    }
+    log["winner"] = [row["winner"] for row in ROWS]
+    log["player"][7]["cards"] = "9h 9d 9c"
+    text = pd.DataFrame(log).to_csv(index=False)
+    assert validate(log if format == "lists" else io.StringIO(text)).illegal_coups == 1
+
+
+def test_the_last_coup_may_be_told_again_if_it_is_legal():
+    result = validate({"coups": ROWS, "last": ROWS[-1]})
+    assert (result.verdict, result.counts) == ("consistent", COUNTS)
+    assert "were not counted" in str(result)
+    result = validate({"coups": ROWS, "last": ROWS[-1] | {"player_cards": "9h 9d 9c"}})
+    assert [entry.name for entry in result.unread] == ["last"]
 
 
 def test_the_last_hands_do_not_hide_a_list_of_all_the_winners():

@@ -160,7 +160,7 @@ def _may_be(draft: Draft, profile: Profile, coups: Evidence) -> str:
         return "" if profile.words.has("other", "history") else "cards"
     if layout.strength == "counts":
         return ""
-    if named in ("cards", "totals") and _is_a_long_list(profile):
+    if named not in ("", "money") and _is_a_long_list(profile):
         return named
     if _mark_named(draft, profile) and (profile.varies or 0 < profile.blank_share < 1):
         return "marks"
@@ -189,7 +189,7 @@ def _may_be(draft: Draft, profile: Profile, coups: Evidence) -> str:
 
 
 def _is_a_long_list(profile: Profile) -> bool:
-    """JSON may have a list for each column. If their lengths differ, each is left in one cell."""
+    """JSON may have a list for each column. One of another length is left in one cell."""
     return profile.mostly(lambda text: text.count(" ") > _FEWEST_ROWS)
 
 

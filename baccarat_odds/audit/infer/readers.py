@@ -8,6 +8,7 @@ from ...support.errors import InputError, argument, choose, quoted, suggestion
 from ..read import cells
 from ..read.account import Account
 from ..read.decode import Decoder
+from ..read.evidence import illegal
 from ..read.formats import LogTable
 from ..read.formats.delimited import Delimited
 from ..read.formats.free_text import Console, Pattern, Roads
@@ -173,11 +174,10 @@ def _one_log(found: list[Draft], account: Account) -> tuple[list[Draft], list[Dr
     """Parts with the very same columns are one log. Others that hold coups are unexplained."""
     winners = {draft: _winners_in(draft) for draft in found}
 
-    def fullness(draft: Draft) -> tuple[bool, int, int]:
+    def fullness(draft: Draft) -> tuple[int, int, int]:
         coups, strength = len(winners[draft]), draft.layout.strength
-        # The cards of one coup may be only the last of those that another part lists.
-        is_solid = strength == "counts" or coups > (1 if strength == "cards" else _HANDFUL)
-        return is_solid, STRENGTHS.index(strength), coups
+        weight = 2 if coups > _HANDFUL else int(strength in ("counts", "cards"))
+        return weight, STRENGTHS.index(strength), coups
 
     ranked = sorted(found, key=fullness, reverse=True)
     layout = found[0].options.layout
@@ -199,10 +199,16 @@ def _one_log(found: list[Draft], account: Account) -> tuple[list[Draft], list[Dr
             parts.append(other)
         elif other.layout.strength == "counts" and winners[best]:
             summaries.append(other)
-        elif len(winners[other]) > _HANDFUL or other.layout.has_cards:
+        elif len(winners[other]) > _HANDFUL or _has_an_illegal_coup(other):
             alone = argument("part", name)
             account.doubt(name, f"{quoted(name)} also holds coups, which {alone} checks", "parts")
+        elif other.layout.has_cards:  # such as the last coup, told again
+            best.notes.append(f"{name!r} has a few coups, which are legal and were not counted.")
     return parts, summaries
+
+
+def _has_an_illegal_coup(draft: Draft) -> bool:
+    return bool(illegal(draft.evidence(), draft.book.rules.drawing).any())
 
 
 def _is_the_record_of(outer: Draft, inner: LogTable) -> bool:

@@ -37,8 +37,8 @@ class Neighbours:
     def look_of(self, row: dict[str, str], *, is_settled: bool) -> Look:
         filled = self._filled(row)
         text = " ".join((filled if len(row) > 1 else row).values()).strip()
-        hands = (spellings.cards(row[heading], {}) or () for heading in self._hands & filled.keys())
-        if cells.shows_cards(text) or any(len(hand) > 1 for hand in hands):
+        is_a_hand = filled.keys() <= self._hands and len(spellings.cards(text, {}) or ()) > 1
+        if is_a_hand or cells.shows_cards(text):
             return "a coup"
         is_a_header = text in row or sum(cell == heading for heading, cell in filled.items()) > 1
         begins_like_them = cells.is_note([self._first.get(heading, "") for heading in filled][:1])

@@ -1,5 +1,6 @@
 """Rows that are not yet one to a coup: JSON in a cell, a row for each hand, growing snapshots."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -54,10 +55,13 @@ def _ungrouped(block: TextBlock, headings: Sequence[str]) -> TextBlock:
 
 
 def _unpacked(record: dict[str, Any], columns: Sequence[str]) -> dict[str, Any]:
-    for name in columns:
-        if isinstance(value := unwrapped(record.get(name, "")), dict):
-            del record[name]
-            record |= value
+    """A key that two columns share, as the two hands do, is named after each."""
+    values = {name: unwrapped(record.get(name, "")) for name in columns}
+    opened = {name: value for name, value in values.items() if isinstance(value, dict)}
+    uses = Counter(chain.from_iterable(opened.values()))
+    for name, value in opened.items():
+        del record[name]
+        record |= {f"{name}.{key}" if uses[key] > 1 else key: item for key, item in value.items()}
     return record
 
 

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import count, islice, pairwise, repeat
+from itertools import count, islice, pairwise, repeat, zip_longest
+from statistics import multimode
 from typing import Any, Self
 
 from ....support.errors import InputError, quoted, suggestion
@@ -56,7 +57,8 @@ class _Tree(LogTable):
 
     def description(self) -> str:
         kind = self.in_words if self.source.data is None else "data, as given"
-        return f"{kind}, records at {self.part}" if self.part else kind
+        numbered = ", with each outer list given a number" if self.part.count("[]") > 1 else ""
+        return f"{kind}, records at {self.part}{numbered}" if self.part else kind
 
     def _at_each_path(self) -> Iterator[Self]:
         for path in _paths_in(self.values):
@@ -299,9 +301,16 @@ def _records(value: Any, name: str) -> Iterator[Record]:
         return _table(value["columns"], value["data"])
     nested = {str(k): item for k, item in value.items() if isinstance(item, dict | list | tuple)}
     long = {k: _items(item) or () for k, item in nested.items() if len(item) >= _SHORTEST_COLUMN}
-    if len(long) > 1 and len(set(map(len, long.values()))) == 1 and all(long.values()):
-        return _table(list(long), zip(*long.values()))
-    return iter([value])
+    for key, items in long.items():  # a balance may open before the first coup
+        if len(items) - 1 in map(len, long.values()) and read_name(key).has("balance"):
+            long[key] = items[1:]
+    lengths = [len(items) for items in long.values() if items]
+    if len(set(lengths)) == len(lengths):
+        return iter([value])
+    # A list of another length is no column, and is left whole in the first row.
+    usual = max(multimode(lengths))
+    columns = (items if len(items) == usual else [items] for items in long.values())
+    return _table(list(long), zip_longest(*columns))
 
 
 def _table(names: list[Any] | None, rows: Iterable[Any]) -> Iterator[Record]:
