@@ -27,7 +27,7 @@ def reuse_in(log, **options):
 @pytest.mark.parametrize(
     ("moves_on", "fifth_twice", "first", "again"),
     [
-        (lambda dealt: dealt - 1, False, "Banker's third", "Player's first card in the next"),
+        (lambda dealt: dealt - 1, False, "The last", "Player's first card in the next"),
         (lambda dealt: 4, False, "Player's third", "Player's first card in the next"),
         (lambda dealt: dealt, True, "third", "third card in the same"),
     ],
@@ -35,6 +35,10 @@ def reuse_in(log, **options):
 def test_a_card_that_is_dealt_again_is_named(moves_on, fifth_twice, first, again, written):
     (message,) = reuse_in(log_of(moves_on, fifth_twice=fifth_twice, written=written))
     assert f"{first} card comes again as" in message and again in message
+
+
+def test_a_last_card_that_is_dealt_again_shows_within_one_shoe():
+    assert reuse_in(log_of(lambda dealt: dealt - 1)[:80])
 
 
 def test_a_dealer_who_keeps_his_place_passes():

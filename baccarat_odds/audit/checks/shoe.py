@@ -8,7 +8,7 @@ from scipy import special
 
 from ...engine.arrays import Floats, Ints
 from ...model.cards import CODED, SIDES
-from ...model.seats import NO_CARD, SEATS
+from ...model.seats import BANKER, NO_CARD, PLAYER, SEATS
 from ...model.shoe import Detail, Shoe, counts_by, kinds
 from ...support.errors import argument, plural
 from ..diagnosis.suspects import WITH_REPLACEMENT
@@ -125,22 +125,26 @@ class Reused(Check):
 
     def results(self) -> Iterator[Outcome]:
         before, now = self._codes[:, :-1], self._codes[:, 1:]
-        earlier = np.array([before, now])[:, :, None]  # by coup, by seat, and by the later seat
+        latest_first = before[[BANKER[2], PLAYER[2], BANKER[1]]]
+        last = np.select(latest_first != NO_CARD, latest_first, NO_CARD)
+        earlier = np.vstack([last, before, now])[:, None]  # each is set beside each seat of `now`
         # A bare 0 may be no card. One seat that repeats is a stuck or a sorted log's.
-        other_seat = ~np.eye(len(SEATS), dtype=bool)[..., None]
+        names = np.array(["The last card", *_SEATS, *_SEATS])
+        other_seat = (names[:, None] != _SEATS)[..., None]
         both = (earlier > 0) & (now != NO_CARD) & other_seat & (before != now).any(axis=0)
         seen, same = both.sum(axis=-1), (both & (earlier == now)).sum(axis=-1)
         if not seen.any():
             yield not_run("reused cards", "it needs a run of legal coups with cards")
             return
-        yield ran("reused cards", f"the first {plural(self._codes.shape[1], 'coup')}")
+        legal = int((self._codes != NO_CARD).any(axis=0).sum())
+        yield ran("reused cards", f"the first {plural(legal, 'legal coup')}")
         # Halfway from chance to always leaves room for hands that are sorted, and shoes dealt deep.
         chance = (1 + max(self.setting.shoe.counts) / self.setting.shoe.size) / 2
         tails = np.where(same, special.bdtrc(same - 1, seen, chance), 1)
-        coup, first, second = at = np.unravel_index(tails.argmin(), tails.shape)
+        first, second = at = np.unravel_index(tails.argmin(), tails.shape)
         if tails[at] < _STUCK_BY_CHANCE:
-            again = f"{_SEATS[second]} in the {('next', 'same')[coup]} coup"
-            what = f"{_SEATS[first]} comes again as {again}: {same[at]:,} of {seen[at]:,} times."
+            again = f"{_SEATS[second]} in the {'same' if first > len(SEATS) else 'next'} coup"
+            what = f"{names[first]} comes again as {again}: {same[at]:,} of {seen[at]:,} times."
             yield Finding("reused cards", what, int(same[at]), int(seen[at]), True, "reused-card")
 
 
