@@ -1,6 +1,7 @@
 """A verdict claims what was checked, and no more."""
 
 import io
+import re
 
 import naive
 import numpy as np
@@ -255,3 +256,40 @@ def test_an_example_of_bankers_error_is_a_coup_in_which_player_made_none():
     assert bankers.endswith(
         "at record 2: Player 2 5, Banker K 4, Player wins. Right: Banker draws on K 4."
     )
+
+
+def test_each_example_shows_its_fault_alone_and_the_table_says_how_it_counts():
+    def total(hand):  # J, Q and K are counted as 11, 12 and 13
+        return sum(hand) % 10
+
+    rows = []
+    for cards in np.random.default_rng(0).integers(1, 14, (3_000, 6)).tolist():
+        player, banker = cards[:2], cards[2:4]
+        naturals = [total(hand) >= 8 for hand in (player, banker)]
+        for hand, third in zip((player, banker), cards[4:]):
+            if not any(naturals) and total(hand) <= 5:
+                hand.append(third)
+        lead = 0 if all(naturals) else np.sign(total(player) - total(banker))
+        rows.append(
+            {"player": player, "banker": banker, "winner": ["tie", "player", "banker"][lead]}
+        )
+    result = validate(rows, Shoe.infinite())
+    (tie,) = [finding for finding in result.findings if finding.cause == "naturals-tie"]
+    assert sorted(re.findall(r"= (\d)", str(tie))) == ["8", "9"]
+    assert "Banker's draws, by the program's own wrong card values" in str(result)
+
+
+def test_a_bet_that_is_paid_by_a_wrong_winner_is_no_wrong_pay():
+    log = deal(600).frame
+    log.loc[log.index[log.winner == "player"][:20], "winner"] = "banker"
+    dragon = (log.banker_total == 7) & (log.banker_cards.str.count(" ") == 2)
+    net = log.winner.map({"banker": 1, "player": -1, "tie": 0}) * 10
+    net = net.where(~dragon | (log.winner != "banker"), 0)
+    result = validate(log.assign(bet="banker", stake=10, net=net), game="ez")
+    assert result.illegal_coups == 20 and "payouts" not in {f.check for f in result.findings}
+
+
+def test_winners_that_nothing_proves_come_with_the_way_to_declare_them():
+    log = deal(300).frame[["player_cards", "banker_cards"]].assign(zq=["P", "B", "T"] * 100)
+    assert "pass columns='winner=zq'" in validate(log).unread[0].message
+    assert validate(log, columns="winner=zq").illegal_coups

@@ -6,7 +6,7 @@ true faults are not among those known, so it is told only as the coups show it.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from itertools import chain
 from typing import NamedTuple
 
@@ -58,6 +58,10 @@ class _Guess(NamedTuple):
     spot: Spot | None = None
 
 
+def _changed(guesses: Iterable[_Guess], conduct: Conduct) -> Conduct:
+    return reduce(lambda so_far, guess: guess.fault.change(so_far), guesses, conduct)
+
+
 class Diagnosis:
     def __init__(self, coups: DistinctCoups, drawing: Drawing) -> None:
         self.coups, self.drawing, self.right = coups, drawing, Conduct(drawing)
@@ -99,7 +103,7 @@ class Diagnosis:
         return [*filter(solves, chosen), _Guess(LEFT_OVER, max(fewest, a_third))]
 
     def _conduct(self, guesses: Iterable[_Guess]) -> Conduct:
-        return reduce(lambda conduct, guess: guess.fault.change(conduct), guesses, self.right)
+        return _changed(guesses, self.right)
 
     @cached_property
     def _sample(self) -> tuple[DistinctCoups, Floats]:
@@ -258,7 +262,9 @@ class Diagnosis:
         times, out_of = (int(coups.times[chosen].sum()) for chosen in (wrong, seen | wrong))
         frequency = Frequency(times, out_of, int(coups.lines[first]))
         # The example is a coup with as few other errors as may be.
-        plain = int(rows[np.lexsort([coups.lines[rows], self._misses[:, rows].sum(axis=0)])[0]])
+        needs_another = coups.take(rows).misses(fault.change(self.right)).any(axis=0)
+        errors = self._misses[:, rows].sum(axis=0)
+        plain = int(rows[np.lexsort([coups.lines[rows], errors, needs_another])[0]])
         aspects = [fault.aspect, *_ROWS]
         check = next((a for a in aspects if self._misses[_ROWS[a], plain].any()), fault.aspect)
         where = "" if plain == first else f" at {place(int(coups.lines[plain]))}"
@@ -272,7 +278,7 @@ class Diagnosis:
         of_totals = [guess for guess in self._chosen if guess.fault.aspect == "totals"]
         for guesses in self.causes:
             without = self.coups.misses(self._conduct(g for g in self._chosen if g not in guesses))
-            fault = guesses[0].fault
+            fault = guesses[0].fault._replace(change=partial(_changed, guesses))
             if spots := sorted(guess.spot for guess in guesses if guess.spot):
                 fault = fault._replace(description=played_wrongly(spots, self.drawing)[0])
             if verdicts := [guess.fault.verdict for guess in guesses if guess.fault.verdict]:

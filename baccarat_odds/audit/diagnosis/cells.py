@@ -12,7 +12,7 @@ from ...engine.arrays import Ints
 from ...model.cards import BASE, NATURAL, Rank, Side
 from ...model.drawing import STOOD, TOTALS, Drawing, spans
 from ...model.seats import BANKER, NO_CARD, PLAYER
-from .conduct import Conduct, DistinctCoups
+from .conduct import RIGHT_VALUES, Conduct, DistinctCoups
 from .faults import Change, banker_cells, rank_cells
 
 _AFTER_NATURAL = len(TOTALS)  # the row that stands for every coup with a natural
@@ -119,6 +119,7 @@ class LearnedRules:
     seen: dict[Spot, int]
     drew: dict[Spot, int]
     in_force: Drawing
+    miscounts: bool  # whether the spots go by wrong values of the cards
 
     @classmethod
     def of(cls, coups: DistinctCoups, conduct: Conduct, in_force: Drawing) -> "LearnedRules":
@@ -130,7 +131,7 @@ class LearnedRules:
             np.bincount(numbers, each, len(SPOTS)).astype(int) for each in (times, times * drew)
         )
         seen, draws = (dict(zip(SPOTS, count.tolist())) for count in counts)
-        return cls(seen, draws, in_force)
+        return cls(seen, draws, in_force, conduct.values != RIGHT_VALUES)
 
     def draws(self, spot: Spot) -> bool:
         """What was mostly done; where that says nothing, the rule in force."""
@@ -168,9 +169,10 @@ class LearnedRules:
             for total in TOTALS
         }
         hand, totals = ("hand", "Hand"), {f"on_{total}": str(total) for total in TOTALS}
+        how = "by the program's own wrong card values" if self.miscounts else "as dealt"
         charts = [
-            DrawChart("Player's draws, as dealt", hand, "his total", totals, player, ""),
-            banker_chart("Banker's draws, as dealt", banker, ""),
+            DrawChart(f"Player's draws, {how}", hand, "his total", totals, player, ""),
+            banker_chart(f"Banker's draws, {how}", banker, ""),
         ]
         departs, empty = "breaks the rules in force", "was in no coup that was replayed"
         return [replace(chart, departs=departs, empty=empty) for chart in charts]

@@ -35,7 +35,8 @@ _AMBIGUOUS = (
 )
 _MISREAD = (
     "Too many of its hands do not read as two or three cards. If they really have fewer or more, "
-    "they are misdealt. If not, write each card as one word, such as Kh, K or 0"
+    "they are misdealt. If not, write each card as one word, such as Kh, K or 0, or give each of "
+    "the program's words a label, such as K0=K"
 )
 _UNPROVED = "Its hands could not be proved. They may be misread, or be misdealt"
 

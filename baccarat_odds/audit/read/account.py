@@ -74,6 +74,8 @@ class Account:
         """
         if kind == "money":
             what += ". To have it checked, log it under the names bet, stake, and net or balance"
+        if kind == "winners":
+            what += f". If it is who won each coup, pass {argument('columns', f'winner={name}')}"
         if kind and not is_evidence:
             leave_out = argument("ignore", [name])
             what += f". If that is not about the coups, leave it out with {leave_out}"

@@ -96,7 +96,7 @@ class Book:
             define, rename = argument("bets"), argument("labels")
             return f"no such bet is known. Define it with {define}, or rename it with {rename}"
         if self.priced(number):
-            return "the log does not show enough of the coup"
+            return "the log does not show enough of the coup, or gives it the wrong winner"
         return "its pay depends on random draws, which no log is read for"
 
     def number(self, text: str) -> int:
@@ -128,7 +128,8 @@ class Book:
             player, banker = evidence.best_totals
             known = np.where(player >= 0, by_totals[player, banker], by_side[evidence.best_winner])
             lines[~dealt] = known[~dealt]
-        return lines
+        implied = evidence.implied_winner
+        return np.where((implied < 0) | (implied == evidence.best_winner), lines, UNKNOWN)
 
 
 def _by_cards(bet: Bet, evidence: Evidence, suits_named: bool) -> Ints:
