@@ -144,8 +144,13 @@ def find_numbering(draft: Draft) -> None:
     draft.change(stages=bool(early.sum() > 2 and same_start[early].mean() > 0.9))
     _find_several_rows(draft, evidence)
     if draft.layout.has("coup", "shoe") and not draft.layout.stages:
-        steps = np.diff(draft.column("coup").amounts)
-        draft.change(restarts=bool((steps == 1).any()))
+        steps = np.diff(draft.column("coup").amounts)[~draft.evidence().again[1:]]
+        if (steps == 1).sum() > (steps == 0).sum():
+            draft.change(restarts=True)
+        elif (steps == 0).any() and not (draft.layout.several_rows or "coup" in draft.given):
+            # It numbers something longer, such as a session, with which a shoe may begin.
+            longer = {"table": draft.column("coup").heading} if draft.is_open("table") else {}
+            draft.layout = draft.layout.without("coup").with_roles(longer)
 
 
 def set_aside_mingled_shoes(draft: Draft) -> None:

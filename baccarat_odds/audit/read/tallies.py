@@ -35,6 +35,7 @@ class TallyRow(NamedTuple):
     texts: tuple[str, ...]
     coups: int | None = None  # if the log says how many
     apart: tuple[tuple[int, str], ...] = ()  # a side's wins that are listed apart from its others
+    line: int = 0
 
     def __str__(self) -> str:
         sides = [*range(len(self.texts)), *(side for side, _ in self.apart)]
@@ -114,7 +115,7 @@ def rows_of(blocks: Iterable[TextBlock], layout: Layout, account: Account) -> It
         if all(texts):
             tagged = ((roles.parts(role), text) for role, text in found.items() if text)
             apart = tuple((sides.index(k), text) for (k, tag), text in tagged if tag and k in sides)
-            yield TallyRow(texts, count_in(found.get("coups", "")), apart)
+            yield TallyRow(texts, count_in(found.get("coups", "")), apart, line)
         elif may_be_cut or not any(texts):
             account.note(CUT_SHORT if any(texts) else "no counts in it", line)
         else:
@@ -141,7 +142,8 @@ def tally_of(
     for row in rows:
         if negative := [text for text in row.texts if text.startswith("-")]:
             raise UnclearLogError(f"Cannot use {quoted(negative[0])} as a count. Give 0 or more.")
-        if row.counts is None:  # a row of shares or of averages may stand among the counts
+        if row.counts is None:
+            account.note("shares or averages, and no counts", row.line)
             continue
         counts = np.array(_with_ties(row.counts, row.coups or options.coups, options), object)
         # Only a last row of sums is dropped: running totals may match the sums early on.
