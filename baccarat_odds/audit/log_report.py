@@ -13,14 +13,18 @@ from ..display.table import Cell, Estimate, Label, Table, percent
 from ..support.errors import argument, listed, plural, quoted
 from .findings import Checked, Suspect, Unseen
 from .read.account import NotChecked
+from .read.formats.keyed_lines import CoupLines
 from .read.options import counts_as_a_log
 from .verdict import INTEGER_KEYS, Verdict, listing
 
 COUP_LINE = 'print(f"@coup player={player} banker={banker} winner={winner}")'
+_ITS_FORM = (
+    "the final hands in the order dealt, as in Kh 4d or [0, 4]. To have a bet checked, add bet=, "
+    f"stake= and net=.\n    {COUP_LINE}"
+)
 BY_COUP_LINES = (
     "To have any program's output read for certain, make it print a line like this for each coup "
-    "that it deals at random, with the final hands in the order dealt, as in Kh 4d or [0, 4]. To "
-    f"have a bet checked, add bet=, stake= and net=.\n    {COUP_LINE}"
+    f"that it deals at random, with {_ITS_FORM}"
 )
 
 SHOE = "shoe in use"  # stands among what was not checked, where it is in doubt
@@ -28,11 +32,9 @@ SHOE = "shoe in use"  # stands among what was not checked, where it is in doubt
 _MOST_NAMED = 20  # unused columns
 
 
-def advice(*, with_counts: bool = True) -> str:
+def advice(by_lines: str = BY_COUP_LINES, *, with_counts: bool = True) -> str:
     counts = f"If you have only how often each side won, pass {counts_as_a_log(['N', 'N', 'N'])}. "
-    return (
-        f"{counts * with_counts}To prove the code that deals, use `check-dealer`. {BY_COUP_LINES}"
-    )
+    return f"{counts * with_counts}To prove the code that deals, use `check-dealer`. {by_lines}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -197,13 +199,20 @@ class Validation(Verdict):
 
     @property
     def _advice(self) -> str:
+        has_lines = all(log["layout"].startswith(CoupLines.in_words) for log in self._logs)
+        by_lines = f"See that each coup line has {_ITS_FORM}" if has_lines else BY_COUP_LINES
         if self.verdict == "inconclusive" and not self.unread:
-            return f"Log {max(1, self._settings['min_coups']):,} coups or more."
+            more = f"Log {max(1, self._settings['min_coups']):,} coups or more."
+            return more if self._basis["cards"] else f"{more} Cards show faults sooner. {by_lines}"
         if self.verdict == "inconclusive":
             has_more_than_counts = any(self._basis.values())
-            return advice(with_counts=not has_more_than_counts) if self._is_partly_read else ""
+            return (
+                advice(by_lines, with_counts=not has_more_than_counts)
+                if self._is_partly_read
+                else ""
+            )
         is_by_counts = not self._basis["cards"] and any(f.check == "winners" for f in self.findings)
-        words = f"The cards would show the cause. {BY_COUP_LINES}"
+        words = f"The cards would show the cause. {by_lines}"
         if not (self.counts["tie"] or self._no_ties):
             words = f"If ties are dealt but not counted, pass {argument('no_ties', True)}.\n{words}"
         return words if is_by_counts else ""

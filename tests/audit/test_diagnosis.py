@@ -291,7 +291,7 @@ def test_a_test_that_another_shoe_would_pass_is_no_finding_beside_one_that_none_
 
 def test_counts_that_are_off_beside_illegal_coups_may_be_their_effect():
     off = [f for f in validate(log_of("naturals ignored")).findings if f.check == "cards per coup"]
-    assert str(off[0]).endswith("The illegal coups may be the cause.")
+    assert str(off[0]).endswith("The illegal coups may be one cause.")
 
 
 def test_stands_are_not_put_down_to_a_card_that_nobody_saw():

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from contextlib import suppress
 
 import pandas as pd
 import pytest
@@ -126,3 +127,51 @@ def test_counts_are_no_remedy_where_more_than_those_was_checked():
     balance = NETS.cumsum() + LOG.index % 7
     assert "banker_wins" not in validate(LOG.assign(balance=balance)).to_dict()["advice"]
     assert "banker_wins" in validate(LOG[["winner"]].assign(balance=balance)).to_dict()["advice"]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("", "庄家{b}点,闲家{p}点,{w}"),
+        ("", "B{b},P{p},{w}"),
+        ("detail,winner\n", "P{p} B{b},{w}"),
+        ("winner,message\n", "{w},Player has {p} and Banker has {b}"),
+    ],
+)
+def test_totals_within_text_that_contradict_the_winners_never_pass(header, row):
+    def passes(slip):
+        lines = (
+            row.format(p=c.player_total, b=(c.banker_total + slip * (n % 5 == 0)) % 10, w=c.winner)
+            for n, c in enumerate(deal(400))
+        )
+        with suppress(InputError):
+            return bool(validate(io.StringIO(header + "\n".join(lines) + "\n")))
+
+    assert passes(slip=0) and not passes(slip=3)
+
+
+def test_both_totals_of_one_sentence_are_kept():
+    def log(slip):
+        coups = (
+            f"| Player [{(c.player_total + slip * (n % 9 == 0)) % 10}] "
+            f"| Banker [{c.banker_total}] |\n"
+            f"| {c.player_cards} | {c.banker_cards} |\nWinner: {c.winner}\n"
+            for n, c in enumerate(deal(400))
+        )
+        return io.StringIO("".join(f"Dealing...\n{coup}" for coup in coups))
+
+    assert validate(log(slip=0)) and not validate(log(slip=1))
+
+
+def test_a_result_in_money_is_no_code_for_the_winner():
+    log = deal(400).frame
+    totals = log[["player_total", "banker_total"]]
+    assert not validate(
+        totals.assign(result=log.winner.map({"banker": 7.5, "player": -5, "tie": 0}))
+    )
+
+
+def test_a_lone_column_of_codes_asks_for_labels():
+    codes = deal(300).frame.winner.map({"banker": 2, "player": 1, "tie": 0})
+    with pytest.raises(InputError, match="0=SIDE,1=SIDE,2=SIDE"):
+        validate(io.StringIO(codes.to_csv(index=False, header=False)))

@@ -293,3 +293,44 @@ def test_winners_that_nothing_proves_come_with_the_way_to_declare_them():
     log = deal(300).frame[["player_cards", "banker_cards"]].assign(zq=["P", "B", "T"] * 100)
     assert "pass columns='winner=zq'" in validate(log).unread[0].message
     assert validate(log, columns="winner=zq").illegal_coups
+
+
+def coup_lines(hand, coups=300):
+    lines = (
+        f"@coup player={hand(c.player_cards)} banker={hand(c.banker_cards)}\n" for c in deal(coups)
+    )
+    return io.StringIO("".join(lines))
+
+
+@pytest.mark.parametrize("joined", [str, " ".join, ", ".join])
+@pytest.mark.parametrize("marked", ["AJQK", "A23456789JQK1"])
+def test_what_a_card_is_worth_is_no_card_and_no_total(joined, marked):
+    def with_worth(card):
+        return f"{card}({naive.Card(card[:-1], card[-1]).points})" if card[0] in marked else card
+
+    assert validate(coup_lines(lambda hand: joined(list(map(with_worth, hand.split())))))
+
+
+def test_cards_with_bare_numbers_between_them_are_not_blamed():
+    assert not validate(coup_lines(lambda hand: hand.replace(" ", ":5 ") + ":5")).findings
+
+
+def test_a_log_of_coup_lines_is_not_told_to_print_them():
+    lines = coup_lines(str).getvalue() + "@coup player=what banker=ever\n"
+    advice = validate(io.StringIO(lines)).to_dict()["advice"]
+    assert "See that each coup line has" in advice and "make it print" not in advice
+
+
+def test_the_first_wins_do_not_settle_how_all_are_rounded():
+    def line(n, coup):
+        stake = 10 if n < 100 else (25, 50, 20)[n % 3]
+        net = {"banker": (19 * stake + 10) // 20, "player": -stake, "tie": 0}[coup.winner]
+        return f"{'.' * 300}\n@coup winner={coup.winner} bet=banker stake={stake} net={net}\n"
+
+    result = validate(io.StringIO("".join(line(*each) for each in enumerate(deal(600)))))
+    assert result and "Wins are rounded off" in str(result)
+
+
+def test_too_few_coups_give_no_edge_as_dealt():
+    log = deal(150, rules=Rules(player_draws=range(5))).frame
+    assert validate(log, min_coups=150).edges_as_dealt and not validate(log).edges_as_dealt

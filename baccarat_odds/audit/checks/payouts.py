@@ -24,6 +24,7 @@ from ..read.roles import RUNNING
 from . import Check, Outcome, not_run
 
 _MOST_FINDINGS = 8
+_AT_ONCE = 2_000  # rows, so that a few wins do not settle how all are rounded
 
 
 class Payouts(Check):
@@ -39,13 +40,16 @@ class Payouts(Check):
             ledger = Ledger(role, reading)
             self._open.append(self._ledgers.setdefault((role, ledger.heading), ledger))
             self._open[-1].begin(reading)
-        self._tail: tuple[Evidence, int] | None = None  # two coups, and the rows already judged
+        self._tail: tuple[Evidence, int] | None = None  # rows that wait, and how many were judged
 
     def add_rows(self, rows: Evidence) -> None:
         """A balance needs the coups on either side, so the last coup waits for the next block."""
         if not self._open:
             return
         rows, judged = (self._tail[0].followed_by(rows), self._tail[1]) if self._tail else (rows, 0)
+        if len(rows) < _AT_ONCE:
+            self._tail = rows, judged
+            return
         *_, before, last = [0, 0, *np.flatnonzero(~rows.again).tolist()]
         self._judge(rows, slice(judged, last))
         self._tail = rows.where(np.arange(len(rows)) >= before), last - before

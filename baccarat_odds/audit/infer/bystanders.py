@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from ...engine.arrays import Floats, Ints
+from ...engine.arrays import Floats, Ints, winners_of
 from ...model.cards import BASE, POINTS, SIDES, WINNERS
 from ...model.seats import NO_CARD, THIRDS
 from ..read import cells, roles
@@ -15,7 +15,7 @@ from ..read.echoes import Facts
 from ..read.evidence import Evidence
 from ..read.money import wagers_of
 from ..read.names import is_bare
-from .draft import FEW_SLIPS, Draft, Profile, steadiness
+from .draft import FEW_SLIPS, MOST, Draft, Profile, agrees, steadiness
 
 _MARK_SLIPS = 0.1  # as a share of the marks that a column makes, since those may be rare
 
@@ -23,6 +23,7 @@ _FEWEST_ROWS = 30  # in which a column can be seen to move, or not to
 _NEARLY_ALL = 0.95
 _RESETS = 0.02  # the share of rows in which a count may start again
 _SOME, _SELDOM = 0.1, 0.03  # shares of the rows
+_DIGIT = re.compile(r"(?<![\d.])\d(?!\.?\d)")  # that is no part of a longer number
 _NAMED_KINDS = {
     "cards": roles.CARDS,
     "totals": roles.TOTALS,
@@ -108,8 +109,10 @@ def _next_role(draft: Draft, kind: str) -> str:
 def unexplained(draft: Draft) -> Iterator[tuple[str, str, str]]:
     """Each such column's heading, what was not understood, and the kind of evidence it may be."""
     coups = draft.evidence()
+    in_words = _with_totals_in_words(draft, coups) if draft.layout.strength == "winners" else []
     for profile in draft.unused():
-        kind = "" if _is_switched_off(draft, profile) else _may_be(draft, profile, coups)
+        kind = "totals" if profile in in_words else _may_be(draft, profile, coups)
+        kind = "" if _is_switched_off(draft, profile) else kind
         if why := draft.doubts.get(profile.heading):
             yield profile.heading, f"Column {profile.seen()} was not read. {why}", kind or "columns"
         elif kind and not profile.varies and not _is_a_long_list(profile):
@@ -122,6 +125,18 @@ def unexplained(draft: Draft) -> Iterator[tuple[str, str, str]]:
     winner = draft.profiles.get(draft.layout.columns.get("winner", ""))
     if winner and _mentions_naturals(winner) and not draft.layout.of_kind("says_natural"):
         yield "marks", f"The naturals in {winner.seen()} could not be proved", "marks"
+
+
+def _with_totals_in_words(draft: Draft, coups: Evidence) -> list[Profile]:
+    """Texts such as "P7 B5", if the higher digit mostly names the winner, but not always."""
+    texts = [p for p in draft.free() if p.varies and not p.numbers and p.mostly(_DIGIT.search)]
+    rows = (_DIGIT.findall(" ".join(row)) for row in zip(*(profile.texts for profile in texts)))
+    digits = np.array([row if len(row) == len(SIDES) else [-1, -1] for row in rows], int).T
+    if not texts or len(coups) < _FEWEST_ROWS or (digits >= 0).mean() < MOST:
+        return []
+    ways = [np.where(digits[0] < 0, -1, winners_of(*way)) for way in (digits, digits[::-1])]
+    differ = (agrees(coups.winner, w, 1 - MOST) and not agrees(coups.winner, w) for w in ways)
+    return texts if any(differ) else []
 
 
 def kind_of_evidence(draft: Draft, rows: TextBlock, heading: str) -> str:

@@ -144,7 +144,8 @@ def _winner_in_code(draft: Draft, implied: Ints) -> None:
         pairs = set(zip(keys, implied[known].tolist()))
         labels = {code: WINNERS[side] for code, side in sorted(pairs)}
         is_one_to_one = len(pairs) == len(labels) == len(set(labels.values())) == len(WINNERS)
-        is_unfit = profile.words.is_money or profile.words.has("other", "bet") or profile.words.side
+        is_money = profile.words.is_money or (profile.amounts < -1).any()
+        is_unfit = is_money or profile.words.has("other", "bet") or profile.words.side
         if is_one_to_one and not (is_unfit or profile.winners or labels.keys() & profile.labels):
             draft.change(labels={**draft.layout.labels, **labels})
             draft.assign({"winner": profile.heading})
@@ -222,7 +223,8 @@ def _fit_the_odds(draft: Draft, winners: Ints) -> bool:
 def _ask_about_codes(draft: Draft) -> None:
     """Wins and losses are of a bet, so they name no side where the bet may change."""
     bets = [p for p in draft.named("bet") if p.winners]
-    for profile in draft.named("winner") if not draft.is_learnt else ():
+    lone_numbers = [p for p in draft.free() if p.numbers and len(draft.profiles) == 1]
+    for profile in (draft.named("winner") or lone_numbers) if not draft.is_learnt else ():
         codes = [text.strip() for text in profile.values]
         are_amounts = (np.abs(profile.amounts) > _MOST_CODES).any()
         if profile.flags and bets:

@@ -135,6 +135,8 @@ def find_numbering(draft: Draft) -> None:
             named.sort(key=lambda p: (not p.words.has("coup", "hand"), -len(p.values)))
         if draft.is_learnt and role == "shoe":  # which is proved by counting up
             named = [profile for profile in named if _counts_shoes(profile)]
+        elif draft.is_learnt and role == "coup":
+            named = [profile for profile in named if profile.counts_up]
         if named:
             draft.assign({role: named[0].heading})
 

@@ -280,9 +280,9 @@ def _amount(text: str) -> float:
 
 
 def _hand(text: str, labels: cells.LabelMeanings, digits: bool) -> bytes:
-    codes, shown = spellings.cards(text, labels, digits), spellings.shown_total(text)
-    if codes is None:
+    if (codes := spellings.cards(text, labels, digits)) is None:
         return _NO_HAND
+    shown = spellings.shown_total(text, CODED[codes[-1]]) if codes else BLANK
     if len(codes) > MOST_CARDS and shown == BLANK:  # so that six would not give its total
         shown = sum(CODED[code].points for code in codes) % BASE
     six = bytes(codes[:MOST_CARDS]).ljust(MOST_CARDS, b"\xff")

@@ -41,6 +41,7 @@ _QUOTED = re.compile(r"""(?<=[\[ ,])['"]([^'"]+)['"](?=[,\]])""")
 _AN_ACE = re.compile(r"\bas(?= d[ei] )")  # and not the ace of spades
 _SIGN = re.compile(r"[^\w\x00-\x7f♠-♧\ufffd]")
 _SHOWN_TOTAL = re.compile(r"(?<=[^\s,(\[]) ?(?:\((?:total:? ?)?(\d\d?)\)|= ?(\d\d?))$")
+_IN_BRACKETS = re.compile(r"(?<=[^\s,(\[]) ?\(\d\d?\)")
 _ITEM = re.compile(r"""[\s\['"]*(\w[\w♠-♧ -]{0,20}|[♠-♧]\w\w?)[\s\]'"]*""")
 _OBJECT = re.compile(r"(?:\b[A-Z]\w* ?)?[({]([^(){}]{0,120}(?i:suit)[^(){}]{0,120})[)}]")
 _FIELD = re.compile(r"""(\w+)['"]?\s*[:=]>?\s*['"<:]?(?:[A-Z]\w+\.)?([^\s,'":>]+)""")
@@ -89,10 +90,12 @@ def card(text: str, labels: LabelMeanings) -> int:
     return codes[0] if codes else BLANK
 
 
-def shown_total(text: str) -> int:
-    """The total in "Kh 4d (4)" or "Kh 4d = 4"; or BLANK."""
-    found = _SHOWN_TOTAL.search(cells.clean(text)[-_LONGEST:])
-    return int(found[1] or found[2]) if found else BLANK
+def shown_total(text: str, last: Card) -> int:
+    """The total in "Kh 4d (4)" or "Kh 4d = 4"; or BLANK. In "4d Kh(0)", that is a card's worth."""
+    text = cells.clean(text)[-_LONGEST:]
+    is_worth = len(_IN_BRACKETS.findall(text)) > 1 or re.search(rf"\S\({last.points}\)$", text)
+    found = _SHOWN_TOTAL.search(text)
+    return int(found[1] or found[2]) if found and not is_worth else BLANK
 
 
 def listed_card(item: str, labels: LabelMeanings) -> int:
@@ -117,7 +120,8 @@ def cards(text: str, labels: LabelMeanings, digits: bool = False) -> list[int] |
     text = cells.clean(cells.labelled(text, labels) if "none" in labels.values() else text)
     if text in cells.BLANKS:
         return []
-    text = _FILLER.sub(" ", _AN_ACE.sub("a", _SHOWN_TOTAL.sub("", text)))
+    text = _IN_BRACKETS.sub("", _SHOWN_TOTAL.sub("", text))
+    text = _FILLER.sub(" ", _AN_ACE.sub("a", text))
     text = _SIGN.sub(lambda sign: f" {suit_pictured(sign[0])} ", text)
     words = [labels.get(word, word) for word in cells.SEPARATORS.split(text) if word]
     tokens: list[str] = []
@@ -147,7 +151,9 @@ def _paired(tokens: list[str]) -> list[int] | None:
             codes[-1] = CODE_OF[card_of(CODED[codes[-1]].rank or 0, SUITS[token])]
         else:
             return None
-    return codes
+    suited = sum(CODED[code].suit is not None for code in codes)
+    are_with_values = suited > 1 and len(codes) == 2 * suited  # as in "Kh:0 4d:4"
+    return None if are_with_values else codes
 
 
 @lru_cache(maxsize=4096)

@@ -160,7 +160,7 @@ def tally_of(
     if max(total) > MAX_COUPS:
         raise UnclearLogError(
             f"A count is over {MAX_COUPS:,}, and so is of no sample. If these are combinations, "
-            "they must equal those that `baccarat-odds odds` prints."
+            "compare them yourself with those that `baccarat-odds odds` prints."
         )
     if seen == 1 and stated and stated not in (sum(total), sum(total[:2])):
         what = f"The counts add up to {sum(total):,}, but the log speaks of {stated:,} coups"

@@ -222,7 +222,7 @@ class Columns:
                 return Use("tally")
         owner = SlotOf(sentence, sentence.owners[place] or 0)
         several = not once or len(sentence.sides) > 1
-        if sentence.sides and several and owner.place == place - 1 and slot.label:
+        if sentence.sides and several and owner.place == place - 1:
             return Use("side column", column)
         name = read_name(column)
         is_an_amount = bool(slot.label) and (name.is_money or name.has("bet", "shoe"))

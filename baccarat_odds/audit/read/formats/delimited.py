@@ -38,6 +38,7 @@ _REWRITTEN = {
 _SENTENCE = re.compile(
     rf"""(?i)^[^{{"']*?(?:[^\W\d] ?[:=] ?\S|\b(?:{cells.ANY_SIDE})\b\D{{1,20}}\d)"""
 )
+_SIDE_AND_NUMBER = re.compile(rf"(?i)(?<![a-z])(?:{cells.ANY_SIDE})\d")  # in a header it is a name
 # Other lines with a side or a number, for each row: under a header, and with none.
 _MOST_STRAYS = {True: 0.2, False: 0.05}
 _LOOKED_AT = 500  # lines
@@ -124,7 +125,8 @@ def _is_a_table(rows: list[list[str]], header: int, width: int, separator: str) 
 
 
 def _is_a_sentence(cell: str) -> bool:
-    return bool(_SENTENCE.search(cell[:200])) and cells.winner(cell) < 0
+    tells = _SENTENCE.search(cell[:200]) or _SIDE_AND_NUMBER.search(cell[:200])
+    return bool(tells) and cells.winner(cell) < 0
 
 
 def _whole_rows(pieces: Iterator[str]) -> Iterator[str]:
