@@ -173,5 +173,6 @@ def test_a_result_in_money_is_no_code_for_the_winner():
 
 def test_a_lone_column_of_codes_asks_for_labels():
     codes = deal(300).frame.winner.map({"banker": 2, "player": 1, "tie": 0})
-    with pytest.raises(InputError, match="0=SIDE,1=SIDE,2=SIDE"):
+    with pytest.raises(InputError, match="codes for the winners, say which with `labels`"):
         validate(io.StringIO(codes.to_csv(index=False, header=False)))
+    assert validate({"coups": LOG.to_dict("records"), "streaks": [2, 1, 3] * 20})

@@ -223,8 +223,7 @@ def _fit_the_odds(draft: Draft, winners: Ints) -> bool:
 def _ask_about_codes(draft: Draft) -> None:
     """Wins and losses are of a bet, so they name no side where the bet may change."""
     bets = [p for p in draft.named("bet") if p.winners]
-    lone_numbers = [p for p in draft.free() if p.numbers and len(draft.profiles) == 1]
-    for profile in (draft.named("winner") or lone_numbers) if not draft.is_learnt else ():
+    for profile in draft.named("winner") if not draft.is_learnt else ():
         codes = [text.strip() for text in profile.values]
         are_amounts = (np.abs(profile.amounts) > _MOST_CODES).any()
         if profile.flags and bets:
