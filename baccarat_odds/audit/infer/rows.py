@@ -146,7 +146,9 @@ def find_numbering(draft: Draft) -> None:
     draft.change(stages=bool(early.sum() > 2 and same_start[early].mean() > 0.9))
     _find_several_rows(draft, evidence)
     if draft.layout.has("coup", "shoe") and not draft.layout.stages:
-        steps = np.diff(draft.column("coup").amounts)[~draft.evidence().again[1:]]
+        steps = np.diff(draft.column("coup").amounts)
+        if draft.layout.several_rows:
+            steps = steps[~draft.evidence().again[1:]]
         if (steps == 1).sum() > (steps == 0).sum():
             draft.change(restarts=True)
         elif (steps == 0).any() and not (draft.layout.several_rows or "coup" in draft.given):

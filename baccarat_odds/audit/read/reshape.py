@@ -1,9 +1,8 @@
 """Rows that are not yet one to a coup: JSON in a cell, a row for each hand, growing snapshots."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, combinations
 from typing import Any, TypeVar
 
 from ...model.cards import SIDES, WINNERS
@@ -58,10 +57,10 @@ def _unpacked(record: dict[str, Any], columns: Sequence[str]) -> dict[str, Any]:
     """A key that two columns share, as the two hands do, is named after each."""
     values = {name: unwrapped(record.get(name, "")) for name in columns}
     opened = {name: value for name, value in values.items() if isinstance(value, dict)}
-    uses = Counter(chain.from_iterable(opened.values()))
+    shared = {key for one, other in combinations(opened.values(), 2) for key in one if key in other}
     for name, value in opened.items():
         del record[name]
-        record |= {f"{name}.{key}" if uses[key] > 1 else key: item for key, item in value.items()}
+        record |= {f"{name}.{key}" if key in shared else key: item for key, item in value.items()}
     return record
 
 

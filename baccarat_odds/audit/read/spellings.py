@@ -93,9 +93,10 @@ def card(text: str, labels: LabelMeanings) -> int:
 def shown_total(text: str, last: Card) -> int:
     """The total in "Kh 4d (4)" or "Kh 4d = 4"; or BLANK. In "4d Kh(0)", that is a card's worth."""
     text = cells.clean(text)[-_LONGEST:]
-    is_worth = len(_IN_BRACKETS.findall(text)) > 1 or re.search(rf"\S\({last.points}\)$", text)
-    found = _SHOWN_TOTAL.search(text)
-    return int(found[1] or found[2]) if found and not is_worth else BLANK
+    if not (found := _SHOWN_TOTAL.search(text)):
+        return BLANK
+    is_worth = found[0] == f"({last.points})" or len(_IN_BRACKETS.findall(text)) > 1
+    return BLANK if is_worth else int(found[1] or found[2])
 
 
 def listed_card(item: str, labels: LabelMeanings) -> int:
