@@ -205,12 +205,8 @@ class Validation(Verdict):
             more = f"Log {max(1, self._settings['min_coups']):,} coups or more."
             return more if self._basis["cards"] else f"{more} Cards show faults sooner. {by_lines}"
         if self.verdict == "inconclusive":
-            has_more_than_counts = any(self._basis.values())
-            return (
-                advice(by_lines, with_counts=not has_more_than_counts)
-                if self._is_partly_read
-                else ""
-            )
+            words = advice(by_lines, with_counts=not any(self._basis.values()))
+            return words if self._is_partly_read else ""
         is_by_counts = not self._basis["cards"] and any(f.check == "winners" for f in self.findings)
         words = f"The cards would show the cause. {by_lines}"
         if not (self.counts["tie"] or self._no_ties):

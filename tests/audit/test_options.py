@@ -52,10 +52,9 @@ def test_options_that_cannot_be_used_are_refused(options, message):
         ('format = "delimited"\nseparator = ","\nwidth = 3', "does not fit the layout"),
     ],
 )
-def test_a_layout_that_cannot_be_followed_is_refused(tmp_path, layout, message):
-    (tmp_path / "layout.toml").write_text(layout)
+def test_a_layout_that_cannot_be_followed_is_refused(write, layout, message):
     with pytest.raises(InputError, match=message):
-        validate(io.StringIO(LOG.to_csv(index=False)), layout=tmp_path / "layout.toml")
+        validate(io.StringIO(LOG.to_csv(index=False)), layout=write(layout))
 
 
 @pytest.mark.parametrize("role", ["bet", "payout"])

@@ -295,9 +295,9 @@ def test_winners_that_nothing_proves_come_with_the_way_to_declare_them():
     assert validate(log, columns="winner=zq").illegal_coups
 
 
-def coup_lines(hand, coups=300):
+def coup_lines(hand):
     lines = (
-        f"@coup player={hand(c.player_cards)} banker={hand(c.banker_cards)}\n" for c in deal(coups)
+        f"@coup player={hand(c.player_cards)} banker={hand(c.banker_cards)}\n" for c in deal(300)
     )
     return io.StringIO("".join(lines))
 

@@ -101,6 +101,11 @@ class Evidence:
         """As logged, and else as implied."""
         return np.where(self.winner >= 0, self.winner, self.implied_winner)
 
+    @property
+    def has_the_wrong_winner(self) -> Flags:
+        implied = self.implied_winner
+        return np.asarray((self.winner >= 0) & (implied >= 0) & (self.winner != implied))
+
 
 def wrong_draws(drawing: Drawing, cards: Ints) -> tuple[Flags, Flags]:
     """Whether Player, and whether Banker, did other than the table says."""
@@ -117,11 +122,10 @@ def lacks_a_draw(evidence: Evidence, drawing: Drawing) -> Flags:
 def illegal(evidence: Evidence, drawing: Drawing) -> Flags:
     """The coups whose draws, totals and winner are at odds with the rules, or with each other."""
     player, banker = wrong_draws(drawing, evidence.cards)
-    best, implied = evidence.best_totals, evidence.implied_winner
+    best = evidence.best_totals
     draws = ((player | banker) & evidence.has_cards) | evidence.overlong
     totals = ((evidence.totals >= 0) & (best >= 0) & (evidence.totals != best)).any(axis=0)
-    winner = (evidence.winner >= 0) & (implied >= 0) & (evidence.winner != implied)
-    return np.asarray(draws | totals | winner)
+    return np.asarray(draws | totals | evidence.has_the_wrong_winner)
 
 
 def in_seats(six: Ints, order: CardOrder, drawing: Drawing, totals: Ints | None = None) -> Ints:

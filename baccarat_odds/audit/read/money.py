@@ -114,7 +114,7 @@ class Book:
         return len(self.names) - 1 - self.names[::-1].index(name)
 
     def lines(self, bet: Bet, evidence: Evidence, *, suits_named: bool = True) -> Ints:
-        """The line that each coup meets, or UNKNOWN. The logged winner counts before the cards."""
+        """The line that each coup meets, or UNKNOWN. A plain bet goes by the logged winner."""
         conditions = [line.when for line in bet.lines]
         if set(conditions) <= set(_WINS):
             by_winner = [[*conditions, wins].index(wins) for wins in _WINS]
@@ -128,8 +128,7 @@ class Book:
             player, banker = evidence.best_totals
             known = np.where(player >= 0, by_totals[player, banker], by_side[evidence.best_winner])
             lines[~dealt] = known[~dealt]
-        implied = evidence.implied_winner
-        return np.where((implied < 0) | (implied == evidence.best_winner), lines, UNKNOWN)
+        return np.where(evidence.has_the_wrong_winner, UNKNOWN, lines)
 
 
 def _by_cards(bet: Bet, evidence: Evidence, suits_named: bool) -> Ints:
