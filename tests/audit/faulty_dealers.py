@@ -13,6 +13,8 @@ def faulty(cards, *faults):
 
     def total(hand):
         points = sum(1 if "jack" in faults and card.rank == "J" else card.points for card in hand)
+        if "never cut" in faults:
+            return points
         return 10 if "ten stays" in faults and points in (10, 20) else points % 10
 
     player, banker, rest = [cards[0], cards[2]], [cards[1], cards[3]], list(cards[4:])
@@ -42,6 +44,8 @@ def faulty(cards, *faults):
             draws = False
         elif "up to 7 after a stand" in faults:
             draws = total(banker) <= 7
+        elif "6 by suit after a stand" in faults:
+            draws |= total(banker) == 6 and str(cards[0])[-1] in "cd"
         banker += rest[:draws]
     p, b = total(player), total(banker)
     tie = (

@@ -400,6 +400,21 @@ def test_a_few_winners_could_miss_a_banker_who_copies_player():
 
 def test_a_finding_points_only_at_illegal_coups():
     result = validate(log_of("jack", "6 by suit")[["player", "banker", "winner"]])
-    assert "8-9, by the program's own card values" in " ".join(map(str, result.findings))
+    assert "8-9, by the program's own totals" in " ".join(map(str, result.findings))
     assert all("at row 0" not in finding.message for finding in result.findings)
     assert all((finding.count or 0) <= result.illegal_coups for finding in result.findings)
+
+
+def test_a_sum_that_is_never_cut_is_no_natural():
+    log = log_of("never cut", "6 by suit after a stand")
+    player, banker = ([hand.split() for hand in log[side]] for side in ("player", "banker"))
+    worth = {str(card): card.points for card in naive.DECK}
+    drew = [
+        len(b) == 3
+        for p, b, total in zip(player, banker, log.player_total)
+        if len(p) == 2 and total not in (8, 9) and worth[b[0]] + worth[b[1]] == 6
+    ]
+    result = validate(log)
+    (stray,) = (f for f in result.findings if f.cause == "stray-draws")
+    assert (stray.count, stray.out_of) == (sum(drew), len(drew))
+    assert "Player's draws, by the program's own wrong totals" in str(result)

@@ -277,7 +277,7 @@ def test_each_example_shows_its_fault_alone_and_the_table_says_how_it_counts():
     result = validate(rows, Shoe.infinite())
     (tie,) = [finding for finding in result.findings if finding.cause == "naturals-tie"]
     assert sorted(re.findall(r"= (\d)", str(tie))) == ["8", "9"]
-    assert "Banker's draws, by the program's own wrong card values" in str(result)
+    assert "Banker's draws, by the program's own wrong totals" in str(result)
 
 
 def test_a_bet_that_is_paid_by_a_wrong_winner_is_no_wrong_pay():

@@ -9,11 +9,11 @@ import numpy as np
 
 from ...coup.draw_chart import THIRD_CARDS, DrawChart, Rows, banker_chart
 from ...engine.arrays import Ints
-from ...model.cards import BASE, NATURAL, Rank, Side
+from ...model.cards import BASE, Rank, Side
 from ...model.drawing import STOOD, TOTALS, Drawing, spans
 from ...model.seats import BANKER, NO_CARD, PLAYER
 from ...support.parts import parted
-from .conduct import RIGHT_VALUES, Conduct, DistinctCoups
+from .conduct import Conduct, DistinctCoups, is_8_or_9
 from .faults import Change, banker_cells, rank_cells
 
 _AFTER_NATURAL = len(TOTALS)  # the row that stands for every coup with a natural
@@ -72,10 +72,11 @@ class Spot(NamedTuple):
 def spot_numbers(cards: Ints, conduct: Conduct) -> Ints:
     """The number of Player's spot in each coup, and of Banker's."""
     player, banker = conduct.starts(list(cards))
-    natural = (player >= NATURAL) | (banker >= NATURAL)
+    natural = is_8_or_9(player) | is_8_or_9(banker)
     stood = (cards[PLAYER[2]] == NO_CARD) | natural
     third = np.where(stood, STOOD, conduct.sum_of([cards[PLAYER[2]]]) % BASE)
-    player, banker = (np.where(natural, _AFTER_NATURAL, t).astype(int) for t in (player, banker))
+    totals = np.minimum([player, banker], _AFTER_NATURAL, dtype=int)  # an uncut one stands too
+    player, banker = np.where(natural, _AFTER_NATURAL, totals)
     return np.array([player, _AFTER_NATURAL + 1 + banker * _COLUMNS + third - STOOD])
 
 
@@ -119,7 +120,7 @@ class LearnedRules:
     seen: dict[Spot, int]
     drew: dict[Spot, int]
     in_force: Drawing
-    miscounts: bool  # whether the spots go by wrong values of the cards
+    miscounts: bool  # whether the spots go by totals that were wrongly added up
 
     @classmethod
     def of(cls, coups: DistinctCoups, conduct: Conduct, in_force: Drawing) -> "LearnedRules":
@@ -131,7 +132,7 @@ class LearnedRules:
             np.bincount(numbers, each, len(SPOTS)).astype(int) for each in (times, times * drew)
         )
         seen, draws = (dict(zip(SPOTS, count.tolist())) for count in counts)
-        return cls(seen, draws, in_force, conduct.values != RIGHT_VALUES)
+        return cls(seen, draws, in_force, conduct.miscounts)
 
     def draws(self, spot: Spot) -> bool:
         """What was mostly done; where that says nothing, the rule in force."""
@@ -169,7 +170,7 @@ class LearnedRules:
             for total in TOTALS
         }
         hand, totals = ("hand", "Hand"), {f"on_{total}": str(total) for total in TOTALS}
-        how = "by the program's own wrong card values" if self.miscounts else "as dealt"
+        how = "by the program's own wrong totals" if self.miscounts else "as dealt"
         charts = [
             DrawChart(f"Player's draws, {how}", hand, "his total", totals, player, ""),
             banker_chart(f"Banker's draws, {how}", banker, ""),

@@ -46,10 +46,14 @@ class Conduct:
         return bool(self.by_rank) or len(tens) > 1
 
     @property
+    def miscounts(self) -> bool:
+        return self.values != RIGHT_VALUES or self.cut != "always"
+
+    @property
     def sees_only_starts(self) -> bool:
         """Whether a starting hand matters only through its total."""
-        plain = self.values == RIGHT_VALUES and self.cut == "always" and self.compares != "sums"
-        return plain and self.reads not in ("second", "own second") and not self.sees_ranks
+        plain = not self.miscounts and self.compares != "sums"
+        return plain and not self.by_rank and self.reads not in ("second", "own second")
 
     @cached_property
     def _worth(self) -> Ints:
@@ -79,8 +83,8 @@ class Conduct:
         return self.total(seats[:2]), self.total(seats[3:5])
 
     def _goes_on(self, player: Ints, banker: Ints) -> Flags:
-        player_ends = _is_8_or_9(player) & (self.naturals in ("both", "player"))
-        banker_ends = _is_8_or_9(banker) & (self.naturals in ("both", "banker"))
+        player_ends = is_8_or_9(player) & (self.naturals in ("both", "player"))
+        banker_ends = is_8_or_9(banker) & (self.naturals in ("both", "banker"))
         return np.asarray(~player_ends & ~banker_ends)
 
     def player_draws(self, seats: SeatArrays) -> Flags:
@@ -104,7 +108,7 @@ class Conduct:
             always = self._banker_table[:, :-1].all(axis=1).take(row)
             draws = np.where(~stood & (seats[5] == NO_CARD), always, draws)
         if self.three_card_natural:
-            draws = draws & ~_is_8_or_9(self.total(seats[:3]))
+            draws = draws & ~is_8_or_9(self.total(seats[:3]))
         draws = (draws & (banker <= TOTALS[-1])) | (~stood & self.follows_player)
         return np.asarray(self._goes_on(player, banker) & draws)
 
@@ -139,8 +143,9 @@ class Conduct:
         compared = {"starts": self.starts, "sums": self.sums}.get(self.compares, self.totals)
         winner = self._higher(*compared(seats))
         if self.compares == "naturals":
-            starts = self.starts(seats)
-            winner = np.where(np.maximum(*starts) >= NATURAL, self._higher(*starts), winner)
+            player, banker = self.starts(seats)
+            has_a_natural = is_8_or_9(player) | is_8_or_9(banker)
+            winner = np.where(has_a_natural, self._higher(player, banker), winner)
         if self.naturals_meet != "fairly":
             winner = self._among_naturals(seats, winner)
         return self._named(winner)
@@ -159,7 +164,7 @@ class Conduct:
         return winner
 
     def _among_naturals(self, seats: SeatArrays, winner: Ints) -> Ints:
-        player, banker = (start >= NATURAL for start in self.starts(seats))
+        player, banker = map(is_8_or_9, self.starts(seats))
         if self.naturals_meet == "in a tie":
             return np.where(player & banker, np.int8(TIE), winner)
         if self.naturals_meet == "player":
@@ -253,7 +258,7 @@ class DistinctCoups:
         return f"{logged}. {'Right:' if is_legal else 'Those cards give'} {ought}."
 
 
-def _is_8_or_9(total: Ints) -> Flags:
+def is_8_or_9(total: Ints) -> Flags:
     """A total that is not cut rightly may be higher."""
     return np.asarray((total >= NATURAL) & (total < BASE))
 

@@ -53,8 +53,9 @@ def _explained(found: Diagnosis) -> Iterator[Shown]:
         fault = guesses[0].fault._replace(change=partial(changed_by, guesses), cells=len(guesses))
         if spots := [guess.spot for guess in guesses if guess.spot]:
             what = played_wrongly(spots, found.drawing)[0]
-            is_misread = found.conduct.reads not in ("third", "second") and " against " in what
-            fault = fault._replace(description=what + ", as he reads his table" * is_misread)
+            if found.conduct.reads not in ("third", "second") and " against " in what:
+                what += ", as he reads his table"
+            fault = fault._replace(description=what)
         if verdicts := [guess.fault.verdict for guess in guesses if guess.fault.verdict]:
             fault = fault._replace(description=given_wrongly(verdicts))
         # A hand's cell is the one that the dealer took it to be in.
@@ -73,7 +74,8 @@ def _stray_draws(found: Diagnosis, left: Flags) -> Iterator[Shown]:
     for alike in parted(missed, lambda number: way_of(SPOTS[number], found.drawing)):
         there, spots = np.isin(numbers, alike) & coups.has_cards, [SPOTS[n] for n in alike]
         what, rule = played_wrongly(spots, found.drawing)
-        what += ", by the program's own card values" * found.learned.miscounts
+        if found.conduct.miscounts:
+            what += ", by the program's own totals"
         # Some may be explained by another fault, and are counted all the same.
         alike_in_the_log = (drew != spots[0].draws(found.drawing)) & found.misses[ROWS["draws"]]
         new, wrong, seen = np.any([there & wrong_draws, there & alike_in_the_log, there], axis=1)
