@@ -128,8 +128,6 @@ class LogPart:
         """How the part was read."""
         layout, source = self.layout, self.table.source
         columns = dict(layout.columns)
-        for role in layout.of_kind(*roles.LEDGERS)[:1]:
-            columns["payout"] = columns[role]
         encoding = "" if layout.encoding == "utf-8" else layout.encoding
         details = [encoding, *source.packing[::-1], source.member]
         notes = list(self._draft.notes)

@@ -33,8 +33,9 @@ _MOST_NAMED = 20  # unused columns
 
 
 def advice(by_lines: str = BY_COUP_LINES, *, with_counts: bool = True) -> str:
-    counts = f"If you have only counts that cover every coup, pass {counts_as_a_log('NNN')}. "
-    return f"{counts * with_counts}To prove the code that deals, use `check-dealer`. {by_lines}"
+    by_counts = f"If you have only counts that cover every coup, pass {counts_as_a_log('NNN')}."
+    others = f"To prove the code that deals, use `check-dealer`. {by_lines}"
+    return f"{by_counts} {others}" if with_counts else others
 
 
 @dataclass(frozen=True, repr=False)
@@ -260,9 +261,9 @@ def _accounts(logs: Sequence[dict[str, Any]]) -> Iterator[Table]:
 
 def _reading_of(log: dict[str, Any]) -> list[list[str]]:
     rows = [["layout", log["layout"]]]
-    roles = {name: role for role, name in reversed(log["columns"].items())}
-    named = (role if role == name else f"{role}={quoted(name)}" for name, role in roles.items())
-    rows.append(["columns", ", ".join(reversed(list(named)))])
+    roles = log["columns"].items()
+    named = (role if role == name else f"{role}={quoted(name)}" for role, name in roles)
+    rows.append(["columns", ", ".join(named)])
     if unused := [name for name in log["unused_columns"] if name not in log["ignored"]]:
         more = ", ..." if len(unused) > _MOST_NAMED else ""
         rows.append(["not used", ", ".join(map(quoted, unused[:_MOST_NAMED])) + more])
