@@ -220,8 +220,8 @@ def concluded(
         on_another_shoe=cache(lambda shoe: audit.results(replace(setting.assumed, shoe=shoe))),
     )
     fitting = _suspects(judgement, sample, replay)
-    is_whole = replay.has_every_coup and judgement.failed <= _BESIDE_THE_DEAL | _OF_THE_DEAL
-    is_whole &= not not_checked and setting.coups >= min_coups
+    is_whole = not not_checked and setting.coups >= min_coups
+    is_whole &= judgement.failed <= _BESIDE_THE_DEAL | _OF_THE_DEAL
     if not is_the_shoe_known:
         not_checked += _ask_about_the_shoe(audit, judgement, float(alpha))
 
@@ -232,6 +232,7 @@ def concluded(
     as_dealt = None
     if replay.illegal:
         judgement.add_to(_OF_THE_DEAL, "The illegal coups may be one cause.")
+        is_whole = is_whole and replay.has_every_coup
         is_whole = is_whole and sample.could_come_of(replay.diagnosis.conduct, judgement.share)
         as_dealt = AsDealt.of(replay.diagnosis, setting.assumed, is_whole=is_whole)
     unseen = []

@@ -48,7 +48,8 @@ def test_slips_are_told_from_rule_errors():
 
 def test_a_hand_of_four_cards_is_illegal():
     result = validate(log_of([*[([4, 5], [0, 2]), ([1, 7], [3, 3])] * 4, ([1, 1, 1, 4], [3, 4])]))
-    assert result.illegal_coups == 1 and "more than three" in result.findings[0].message
+    (finding,) = result.findings
+    assert result.illegal_coups == 1 and "Player took more than three" in finding.message
 
 
 def test_house_rules_are_the_rules_in_force():

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from ...engine.arrays import Flags, Ints, draws_due, points_of, starts_of, totals_of, winners_of
-from ...model.cards import BASE, MOST_CARDS, WINNERS, Rank
+from ...model.cards import BASE, MOST_CARDS, SIDES, WINNERS, Rank
 from ...model.drawing import Drawing
 from ...model.seats import BANKER, NO_CARD, PLAYER, THIRDS, TIE, printed_seats
 from ...support.errors import argument, listed, plural
@@ -42,7 +42,7 @@ class Replay(Check):
         self.illegal = 0
         self.seen = dict.fromkeys(_NEEDS, 0)
         self.readings: list[str] | None = None  # others that make every faulty block legal
-        self._overlong, self._unprinted = Frequency(), Frequency()
+        self._overlong, self._unprinted = {side: Frequency() for side in SIDES}, Frequency()
         self._last_thirds = np.full((2, 1), NO_CARD, np.int8)
         self._legal = np.zeros(np.prod(_LEGAL), np.int32)  # coups with cards
         self._legal_totals = np.zeros(BASE * BASE, np.int64)  # and without
@@ -56,7 +56,8 @@ class Replay(Check):
         self.seen["draws"] += int((coups.has_cards | coups.overlong).sum())
         self.seen["totals"] += int(((coups.totals >= 0) & totalled).sum())
         self.seen["winner"] += int(((coups.winner >= 0) & totalled).sum())
-        self._overlong.add(coups.lines, coups.overlong, coups.has_cards | coups.overlong)
+        for times, is_long in zip(self._overlong.values(), coups.long_hands):
+            times.add(coups.lines, is_long, coups.has_cards | coups.overlong)
         if printed := printed_seats(drawing):
             lacks = [points_of(coups.cards[seat]) != card.points for seat, card in printed.items()]
             self._unprinted.add(coups.lines, np.any(lacks, 0) & coups.has_cards, coups.has_cards)
@@ -78,8 +79,8 @@ class Replay(Check):
     @property
     def has_every_coup(self) -> bool:
         """Whether the diagnosis has each coup's cards, so that it can replay them all."""
-        are_kept = not self._overlong.wrong and self._odd.shape[1] < _MOST_ODD
-        return are_kept and self.seen["draws"] == self.setting.coups
+        coups = self._coups
+        return bool(coups.times[coups.has_cards].sum() == self.setting.coups)
 
     def _add_usual(self, coups: Evidence) -> None:
         cards = coups.cards.compress(coups.has_cards, axis=1)
@@ -95,6 +96,7 @@ class Replay(Check):
             distinct, first, place = np.unique(numbers, return_index=True, return_inverse=True)
             self._odd = np.array([distinct, np.bincount(place, times).astype(int), lines[first]])
 
+    @cached_property
     def _coups(self) -> DistinctCoups:
         """Every distinct coup. A usual one gets the totals and winner that it must have had."""
         numbers, by_totals = np.flatnonzero(self._legal), np.flatnonzero(self._legal_totals)
@@ -116,7 +118,7 @@ class Replay(Check):
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
-        return Diagnosis(self._coups(), self.setting.drawing)
+        return Diagnosis(self._coups, self.setting.drawing)
 
     def results(self) -> Iterator[Outcome]:
         for name, needs in _NEEDS.items():
@@ -135,10 +137,11 @@ class Replay(Check):
 
     def _causes(self) -> Iterator[Outcome]:
         findings = findings_of(self.diagnosis, self.setting.place)
-        if self._overlong.wrong:
-            what, place = "A hand took more than three cards", self.setting.place
-            rule = "each draws at most once. The other findings leave those coups out"
-            findings.append(self._overlong.finding(place, "draws", "too-many-cards", what, rule))
+        for side, times in self._overlong.items():
+            if times.wrong:
+                what, place = f"{side.title()} took more than three cards", self.setting.place
+                rule = "a hand draws at most once. The other findings leave those coups out"
+                findings.append(times.finding(place, "draws", "too-many-cards", what, rule))
         known = self.diagnosis.known_faults()
         for name in (name for name in _NEEDS if self.seen[name]):
             why = "the cards fit it" if name == "draws" else "the winners fit it"

@@ -154,7 +154,7 @@ def _is_legal(draft: Draft, coups: Evidence) -> bool:
 
 
 def _misdealt(draft: Draft, coups: Evidence) -> int:
-    cards = Evidence.of(coups.lines, codes=coups.codes, overlong=coups.overlong)
+    cards = Evidence.of(coups.lines, codes=coups.codes, long_hands=coups.long_hands)
     return int(illegal(cards, draft.book.rules.drawing).sum())
 
 

@@ -86,10 +86,10 @@ class Decoder:
         if self.layout.winner_follows_from_the_bet:
             self._winner = self._implied_by_the_bet()
         totals = np.array([self._read(role, self.parse.totals) for role in roles.TOTALS])
-        codes, overlong = self._read_cards(totals)
+        codes, long_hands = self._read_cards(totals)
         totals, winner = np.maximum(totals, BLANK), np.maximum(self._winner, BLANK)
         evidence = Evidence.of(block.lines, codes=codes, totals=totals, winner=winner)
-        evidence = replace(evidence, overlong=overlong, extras=dict(self._extras()))
+        evidence = replace(evidence, long_hands=long_hands, extras=dict(self._extras()))
         return self._numbering.number(block, evidence)
 
     def _implied_by_the_bet(self) -> Ints:
@@ -140,10 +140,10 @@ class Decoder:
             yield "score", self._read("winner", parse.scores)
 
     def _read_cards(self, totals: Ints) -> tuple[Ints, Flags]:
-        """The seats' codes, and which rows are overlong. Totals beside cards are filled in."""
+        """The seats' codes, and which hands are too long. Totals beside cards are filled in."""
         layout, size = self.layout, len(self._block)
         codes: Ints = np.full((MOST_CARDS, size), NO_CARD, np.int8)
-        overlong: Flags = np.zeros(size, bool)
+        long_hands: Flags = np.zeros((len(SIDES), size), bool)
         if layout.has("cards"):
             six, sizes, _ = self._read_hand("cards")
             self._mark_unread("cards", sizes > MOST_CARDS)
@@ -154,25 +154,26 @@ class Decoder:
             six = np.array([self._read(role, self.parse.cards) for role in roles.DEALT])
             codes = in_seats(self._unpadded(six, [4, 5]), layout.order, self._drawing, totals)
         elif layout.has_cards:
-            overlong = self._seat_hands(codes, totals)
+            self._seat_hands(codes, totals, long_hands)
             codes = self._unpadded(codes, list(THIRDS))
         else:
-            return codes, overlong
+            return codes, long_hands
         whole = (codes[list(STARTS)] >= 0).all(axis=0) & (codes != UNREADABLE).all(axis=0)
-        codes = np.where(whole & ~overlong, codes, NO_CARD).astype(np.int8)
+        codes = np.where(whole & ~long_hands.any(axis=0), codes, NO_CARD).astype(np.int8)
         if layout.zero_third == "as due":
             for hand, seat in enumerate(THIRDS):
                 due = draws_due(self._drawing, KINDS.take(codes))[hand]
                 codes[seat, (codes[seat] == 0) & ~due] = NO_CARD
-        return codes, overlong & whole
+        return codes, long_hands & whole
 
-    def _seat_hands(self, codes: Ints, totals: Ints) -> Flags:
-        overlong, hands = np.zeros(len(self._block), bool), {}
+    def _seat_hands(self, codes: Ints, totals: Ints, long_hands: Flags) -> None:
+        """Fill in all three."""
+        hands = {}
         for hand, (side, seats) in enumerate(zip(SIDES, (PLAYER, BANKER))):
             if self.layout.has(f"{side}_cards"):
                 cards, sizes, shown = self._read_hand(f"{side}_cards")
                 codes[list(seats)] = cards[: len(seats)]
-                overlong |= sizes > len(seats)
+                long_hands[hand] = sizes > len(seats)
                 hands[hand] = cards
                 # Beside a hand whose third card comes later, the total shown may be of two cards.
                 if not self.layout.has(f"{side}_3"):
@@ -185,10 +186,9 @@ class Decoder:
                     self._mark_unread(f"{side}_{number}", both & (two[0] != two[1]))
                     codes[seat] = np.where(codes[seat] == NO_CARD, single, codes[seat])
         for hand, cards in hands.items():
-            rows = np.flatnonzero(overlong & (totals[hand] < 0))
+            rows = np.flatnonzero(long_hands.any(axis=0) & (totals[hand] < 0))
             kinds = KINDS.take(np.maximum(cards[:, rows], NO_CARD))
             totals[hand, rows] = points_of(kinds).sum(axis=0) % BASE
-        return overlong
 
     def _unpadded(self, codes: Ints, late: list[int]) -> Ints:
         if self.layout.zero_third == "no card":

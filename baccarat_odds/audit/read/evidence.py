@@ -45,7 +45,7 @@ class Evidence:
     codes: Ints  # of the six seats' cards
     totals: Ints  # Player's and Banker's, as logged
     winner: Ints  # as logged
-    overlong: Flags  # whether a hand has more than three cards
+    long_hands: Flags  # whether Player, and whether Banker, has more than three cards
     shoe: Ints  # a number that changes with the shoe
     again: Flags  # whether the row repeats the coup above, for another bet
     extras: Mapping[str, Array] = field(default_factory=dict)  # money and echoes, by role
@@ -55,7 +55,8 @@ class Evidence:
         """Evidence with only these fields."""
         blank, no = np.full(len(lines), BLANK, np.int8), np.zeros(len(lines), bool)
         codes, totals = (np.broadcast_to(blank, (n, len(lines))) for n in (MOST_CARDS, 2))
-        nothing = cls(lines, np.arange(len(lines)), codes, totals, blank, no, blank, no)
+        neither = np.broadcast_to(no, totals.shape)
+        nothing = cls(lines, np.arange(len(lines)), codes, totals, blank, neither, blank, no)
         return replace(nothing, **known)
 
     def __len__(self) -> int:
@@ -82,6 +83,10 @@ class Evidence:
     @cached_property
     def has_cards(self) -> Flags:
         return np.asarray(self.codes[0] != NO_CARD)
+
+    @cached_property
+    def overlong(self) -> Flags:
+        return np.asarray(self.long_hands[0] | self.long_hands[1])
 
     @cached_property
     def best_totals(self) -> Ints:
