@@ -8,6 +8,7 @@ import consoles
 import naive
 import pytest
 from conftest import CASES, LOGS
+from faulty_dealers import log_of
 from log_layouts import COUPS, B, number
 
 from baccarat_odds import InputError, deal, validate
@@ -449,3 +450,34 @@ def test_an_amount_that_never_changes_is_named_as_not_used(write):
         for n, c in enumerate(deal(300))
     )
     assert "sam lost" in validate(write("".join(told))).to_dict()["logs"][0]["unused_columns"]
+
+
+@pytest.mark.parametrize("faults", [(), ("3 against 9",)])
+def test_cards_that_are_numbered_up_to_51_are_not_dropped(write, faults):
+    ranks = sorted({card.rank for card in naive.DECK}, key="A23456789 10JQK".index)
+    suits = random.Random(0)
+
+    def told(side, hand, total):
+        codes = (ranks.index(card[:-1]) + 13 * suits.randrange(4) for card in hand.split())
+        return f"{side}Point {total}  [{' '.join(map(str, codes))}]\n"
+
+    log = log_of(*faults, coups=1_000)
+    coups = (
+        told("Player", c.player, c.player_total) + told("Banker", c.banker, c.banker_total)
+        for c in log.itertuples()
+    )
+    result = validate(write("".join(coups)))
+    assert result.illegal_coups == validate(log).illegal_coups
+    assert result.verdict == ("inconsistent" if faults else "consistent")
+    assert result.checks[0][::2] == ("draws", "1,000 coups")
+
+
+def test_a_winner_that_goes_wrong_only_among_naturals_is_believed(write):
+    told = (
+        f"Player has {c.player} for {c.player_total}\nBanker has {c.banker} for {c.banker_total}\n"
+        + ("Tie\n" if c.winner == "tie" else f"{c.winner.title()} wins!\n")
+        for c in log_of("naturals tie", coups=1_000).itertuples()
+    )
+    assert [finding.cause for finding in validate(write("".join(told))).findings] == [
+        "naturals-tie"
+    ]

@@ -4,8 +4,8 @@ from itertools import pairwise, permutations
 
 import numpy as np
 
-from ...engine.arrays import Ints, points_of, winners_of
-from ...model.cards import BASE, NATURAL, SIDES, WINNERS
+from ...engine.arrays import Ints, points_of, sizes_of, winners_of
+from ...model.cards import BASE, FEWEST_CARDS, NATURAL, SIDES, WINNERS
 from ...model.seats import BANKER, PLAYER, TIE
 from ...support.errors import InputError, argument, listed, quoted
 from ..read import cells, roles
@@ -46,7 +46,9 @@ def find_winner(draft: Draft) -> None:
     coups = draft.evidence()
     implied, totals = coups.implied_winner, coups.best_totals[0] * BASE + coups.best_totals[1]
     others = [p for p in draft.free() if p.winners or not p.flags]
-    _find_beside(draft, "winner", others, implied, totals)
+    _find_beside(
+        draft, "winner", others, implied, 2 * totals + (sizes_of(coups.codes) > FEWEST_CARDS)
+    )
     if draft.is_open("winner") and (implied >= 0).sum() >= _FEWEST:
         _winner_in_code(draft, implied)
 

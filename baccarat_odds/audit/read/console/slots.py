@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ....model.cards import BASE, CODED, MOST_CARDS, SIDES, Rank, winner_of
 from .. import cells, spellings
 from ..names import read_name
-from .script import TOTALS, Coup, Moment, Use, column_for
+from .script import TOTALS, Coup, Moment, Purpose, Use, column_for
 from .sentences import Sentence, SentenceSlot
 
 AGREES, SURE = 0.8, 0.95  # shares of the times that a sentence comes
@@ -212,7 +212,8 @@ class Columns:
         if slot.kind == "cards":
             shown_again = share_of(occurrences, at, is_shown_again) >= SURE
             unplayed = shown_again or len(values) < FEW or cells.NOT_PLAYED.search(sentence.words)
-            return None if unplayed or are_figures(values) else Use("column", column)
+            purpose: Purpose = "side column" if sentence.sides and not once else "column"
+            return None if unplayed else Use(purpose, column)
         if is_followed_by_a_number(SlotOf(sentence, place - 1)) and not slot.name.is_money:
             name = read_name(f"{sentence.slots[place - 1].label} {slot.label}")
             are_digits = all(re.fullmatch(r"\d", text) for text in values)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, Self
 
-from ....support.errors import InputError, quoted
+from ....support.errors import InputError, plural, quoted
 from .. import cells
 from ..account import Account
 from ..blocks import RECORDS, TextBlock, batches, record_blocks
@@ -69,7 +69,7 @@ class Console(LogTable):
                 yield self.shaped(**vars(layout))
 
     def description(self) -> str:
-        return f"console output, in {len(self.layout.sentences):,} sentences"
+        return f"console output, in {plural(len(self.layout.sentences), 'sentence')}"
 
     def cut(self, account: Account) -> Iterator[TextBlock]:
         layout, lines = self.layout, islice(self.lines(), LEARNT_FROM if self.is_sample else None)
