@@ -309,7 +309,7 @@ class Ledger:
         heading = quoted(self.heading)
         if self.is_a_guess and (self.faulty() or self.unsettled):
             return f"Column {heading} was not understood. {IF_MONEY}"
-        if self._is_always_off_one_way:
+        if self._is_always_off_one_way and not self.faulty():
             return (
                 f"{heading} is always off in one direction, so it may be shown rounded or be paid "
                 "wrongly. Log it unrounded, or log each bet's net result"

@@ -250,6 +250,13 @@ def test_short_sessions_cannot_hide_a_missing_commission_as_a_rounded_balance():
     assert "always off in one direction" in doubt_about(log(2, session=9))
 
 
+def test_a_balance_that_shows_a_wrong_pay_is_not_also_said_to_be_rounded():
+    stakes = np.resize([10, 10, 10, 100], len(LOG))
+    nets = LOG.winner.map({"banker": 1, "player": -1, "tie": 0}) * stakes
+    result = validate(LOG.assign(bet="banker", stake=stakes, balance=9000 + nets.cumsum()))
+    assert [finding.cause for finding in result.findings] == ["no-commission"] and not result.unread
+
+
 def test_a_card_of_14_is_no_ace_beside_an_ace():
     hands = LOG[["player_cards", "banker_cards"]].replace("[cdhs]", "", regex=True)
     assert validate(hands) and validate(hands.replace("A", "14", regex=True))
