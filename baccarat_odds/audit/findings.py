@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from ..engine.arrays import Flags, Ints
+from ..support.errors import plural
 
 Place = Callable[[int], str]  # words for where a coup is, such as "line 41"
 Status = Literal["passed", "failed", "not run"]
@@ -87,6 +88,7 @@ class Frequency:
     seen: int = 0
     first: int = 0
     may_be_more: bool = False
+    is_explained: bool = False  # whether a fault explains the wrong ones, and the rest belie it
     cells: int = 1  # over which those times are spread
 
     def add(self, lines: Ints, wrong: Flags, seen: Flags) -> None:
@@ -105,9 +107,16 @@ class Frequency:
         self, place: Place, check: str, cause: str, what: str, rule: str, more: str = ""
     ) -> Finding:
         """As in "Banker drew on 6: 5 of 5 times, first at line 41; the rule is to stand"."""
-        times, where = f"{self.wrong:,} of {self.seen:,} times", place(self.first)
-        times = (
-            f"at least {times}, as at {where}" if self.may_be_more else f"{times}, first at {where}"
-        )
+        times = self._in_words(place(self.first))
         sentences = filter(None, [f"{what}: {times}; {rule}.", _STEADINESS[self.steady], more])
         return Finding(check, " ".join(sentences), self.wrong, self.seen, self.steady, cause)
+
+    def _in_words(self, where: str) -> str:
+        if self.is_explained:
+            words = f"that explains an error in {plural(self.wrong, 'coup')}, first at {where}"
+            others = self.seen - self.wrong
+            return f"{words}, but does not fit {plural(others, 'other')}" if others else words
+        times = f"{self.wrong:,} of {self.seen:,} times"
+        if self.may_be_more:
+            return f"at least {times}, as at {where}"
+        return f"{times}, first at {where}"

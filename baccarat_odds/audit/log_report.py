@@ -30,6 +30,7 @@ BY_COUP_LINES = (
 SHOE = "shoe in use"  # stands among what was not checked, where it is in doubt
 
 _MOST_NAMED = 20  # unused columns
+_ENOUGH_FOR_A_CAUSE = 3_000  # coups, which show nearly every cell of the drawing table
 
 
 def advice(by_lines: str = BY_COUP_LINES, *, with_counts: bool = True) -> str:
@@ -138,10 +139,10 @@ class Validation(Verdict):
     def _suspects_table(self) -> list[Table]:
         rows = [[suspect.description, suspect.evidence] for suspect in self.suspects]
         columns = {"known_fault": "Known fault", "why": "Why"}
-        notes = []
+        note = "Other faults may fit too."
         if any(suspect.p_value is not None for suspect in self.suspects):
-            notes.append("Counts alone prove none of these, and other faults may fit too.")
-        return listing("Known faults that fit", columns, rows, *notes)
+            note = "Counts alone prove none of these, and other faults may fit too."
+        return listing("Known faults that fit", columns, rows, note)
 
     def _details(self) -> list[Table]:
         checks = [[check.name, check.status, check.detail] for check in self.checks]
@@ -189,6 +190,7 @@ class Validation(Verdict):
             )
         notes += (f"What was read would all be legal if {way}." for way in self.other_readings)
         implied = f", with {self._implied:,} as the totals imply" if self._implied else ""
+        to_do = "\n".join(self._advice()).splitlines()
         return [
             Table(self._headline(), notes=notes),
             *self._findings_table(),
@@ -196,26 +198,28 @@ class Validation(Verdict):
             *(self._as_dealt.tables() if self._as_dealt else ()),
             replace(self._winners_table(), title=f"Winners{implied}"),
             *self._details(),
-            *([Table("What to do", notes=self._advice.split("\n"))] if self._advice else ()),
+            *([Table("What to do", notes=to_do)] if to_do else ()),
         ]
 
-    @property
-    def _advice(self) -> str:
+    def _advice(self) -> Iterator[str]:
+        """Its paragraphs."""
         has_lines = all(log["layout"].startswith(CoupLines.in_words) for log in self._logs)
         by_lines = f"See that each coup line has {_ITS_FORM}" if has_lines else BY_COUP_LINES
+        failed, has_cards = {finding.check for finding in self.findings}, self._basis["cards"]
+        says_enough = has_lines and (failed or (has_cards and self._basis["bets"]))
+        if "draws" in failed and self.coups < _ENOUGH_FOR_A_CAUSE and not self.edges_as_dealt:
+            yield f"With {_ENOUGH_FOR_A_CAUSE:,} coups or more, the cause may be plainer."
         if self.verdict == "inconclusive" and not self.unread:
             more = f"Log {max(1, self._settings['min_coups']):,} coups or more."
-            return more if self._basis["cards"] else f"{more} Cards show faults sooner. {by_lines}"
-        if self._is_learnt and any(finding.check == "draws" for finding in self.findings):
-            return f"A card that the game draws and does not print looks like a fault. {by_lines}"
-        says_enough = self.findings or (self._basis["cards"] and self._basis["bets"])
-        if self._is_partly_read and not (has_lines and says_enough):
-            return advice(by_lines, with_counts=not (self.findings or any(self._basis.values())))
-        is_by_counts = not self._basis["cards"] and any(f.check == "winners" for f in self.findings)
-        words = f"The cards may show the cause. {by_lines}"
-        if not (self.counts["tie"] or self._no_ties):
-            words = f"If ties are dealt but not counted, pass {argument('no_ties', True)}.\n{words}"
-        return words if is_by_counts else ""
+            yield more if has_cards else f"{more} Cards show faults sooner. {by_lines}"
+        elif self._is_learnt and "draws" in failed:
+            yield f"A card that the game draws and does not print looks like a fault. {by_lines}"
+        elif self._is_partly_read and not says_enough:
+            yield advice(by_lines, with_counts=not (failed or any(self._basis.values())))
+        elif "winners" in failed and not has_cards:
+            if not (self.counts["tie"] or self._no_ties):
+                yield f"If ties are dealt but not counted, pass {argument('no_ties', True)}."
+            yield f"The cards may show the cause. {by_lines}"
 
     def _data(self) -> dict[str, Any]:
         lists = {
@@ -231,7 +235,7 @@ class Validation(Verdict):
             **self._diagnosis_data(),
             **{key: [item._asdict() for item in items] for key, items in lists.items()},
             "other_readings": self.other_readings,
-            "advice": self._advice or None,
+            "advice": "\n".join(self._advice()) or None,
             "logs": self._logs,
         }
 

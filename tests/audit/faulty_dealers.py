@@ -11,8 +11,12 @@ ROWS = naive.STANDARD["banker_draws"]
 def faulty(cards, *faults):
     """The naive dealer with faults written into him. Gives the hands, totals and winner."""
 
+    worth = {"J": 1} if "jack" in faults else {}
+    if "faces by number" in faults:
+        worth = {"J": 11, "Q": 12, "K": 13}
+
     def total(hand):
-        points = sum(1 if "jack" in faults and card.rank == "J" else card.points for card in hand)
+        points = sum(worth.get(card.rank, card.points) for card in hand)
         if "never cut" in faults:
             return points
         return 10 if "ten stays" in faults and points in (10, 20) else points % 10
@@ -29,6 +33,8 @@ def faulty(cards, *faults):
             read = rest[:1] if "own card" in faults else player[2:]
             read = player if "final total" in faults else read
             draws = total(read) in ROWS.get(total(banker), [])
+            if worth.get(player[2].rank, 0) > 10:  # which is compared as it stands
+                draws = total(banker) <= 3
             draws &= not ("queen" in faults and player[2].rank == "Q")
             draws = total(banker) <= 3 if "no table" in faults else draws
             draws |= "up to 7" in faults and total(banker) <= 7

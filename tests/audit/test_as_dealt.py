@@ -50,7 +50,7 @@ def test_unseen_cells_stay_open_and_keep_the_rules_in_force(tmp_path):
         str(result).split()
     )
     assert result.findings[0].message.startswith(
-        "Banker drew on 6 when Player stood: 5 of 5 times, first at line 80; the rule is to stand"
+        "Banker drew on 6 when Player stood: that explains an error in 5 coups, first at line 80;"
     )
     assert result.findings[0].steady and result.suspects[0].name == "banker-draws-on-6"
     with pytest.raises(InputError, match="No cards"):

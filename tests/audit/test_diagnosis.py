@@ -161,8 +161,9 @@ def test_cards_left_over_are_not_put_down_to_the_comparison_or_to_the_shoe():
     result = validate(with_stale_thirds(log))
     causes = {finding.cause for finding in result.findings}
     assert "left-over-cards" in causes and not causes & {"comparison", "overdrawn-shoe"}
-    # It is unsure which cards were played, so the draws are neither counted nor charted.
-    assert "stray-draws" not in causes and "as dealt" not in str(result)
+    # It is unsure which cards were played, so no cell is named or charted.
+    (stray,) = (finding for finding in result.findings if finding.cause == "stray-draws")
+    assert stray.message.startswith("A draw fits neither") and "as dealt" not in str(result)
 
 
 def with_stale_thirds(log, sides=("player_cards", "banker_cards")):
@@ -354,7 +355,7 @@ def test_one_card_that_was_not_due_is_not_excused_as_left_over():
 
 
 def test_a_cell_of_a_table_that_is_misread_says_so():
-    assert "Banker stood on 3 against 9, as he reads his table" in what_went_wrong(
+    assert "Banker stood on 3 against 9, by the program's own reckoning" in what_went_wrong(
         "final total", "3 against 9"
     )
 
@@ -400,21 +401,51 @@ def test_a_few_winners_could_miss_a_banker_who_copies_player():
 
 def test_a_finding_points_only_at_illegal_coups():
     result = validate(log_of("jack", "6 by suit")[["player", "banker", "winner"]])
-    assert "8-9, by the program's own totals" in " ".join(map(str, result.findings))
+    assert replay_causes(result) == ["card-value", "stray-draws"]
     assert all("at row 0" not in finding.message for finding in result.findings)
     assert all((finding.count or 0) <= result.illegal_coups for finding in result.findings)
 
 
 def test_a_sum_that_is_never_cut_is_no_natural():
-    log = log_of("never cut", "6 by suit after a stand")
-    player, banker = ([hand.split() for hand in log[side]] for side in ("player", "banker"))
-    worth = {str(card): card.points for card in naive.DECK}
-    drew = [
-        len(b) == 3
-        for p, b, total in zip(player, banker, log.player_total)
-        if len(p) == 2 and total not in (8, 9) and worth[b[0]] + worth[b[1]] == 6
+    result = validate(log_of("never cut", "up to 7 after a stand"))
+    assert replay_causes(result) == ["banker-column", "uncut-sums"]
+    assert result.learned_rules["wrong_cells"] == [
+        {"hand": "banker", "total": total, "against": "stood", "rule": "stand"} for total in (6, 7)
     ]
-    result = validate(log)
-    (stray,) = (f for f in result.findings if f.cause == "stray-draws")
-    assert (stray.count, stray.out_of) == (sum(drew), len(drew))
     assert "Player's draws, by the program's own wrong totals" in str(result)
+
+
+def test_no_cell_is_blamed_where_the_totals_are_wrong_and_more_is_unexplained():
+    result = validate(log_of("never cut", "6 by suit after a stand"))
+    (stray,) = (finding for finding in result.findings if finding.cause == "stray-draws")
+    assert stray.message.startswith("A draw fits neither") and "Banker's draws" not in str(result)
+
+
+def test_a_queen_that_is_12_is_not_read_as_a_2():
+    result = validate(log_of("faces by number"))
+    assert replay_causes(result) == ["card-value"] and result.edges_as_dealt
+
+
+def test_a_fault_is_counted_by_the_coups_that_it_explains():
+    log = log_of("naturals tie")
+    wrong = (log.winner == "tie") & (log.player_total != log.banker_total)
+    (finding,) = (f for f in validate(log).findings if f.check == "winner")
+    assert f"in {wrong.sum()} coups, first at row {wrong.argmax() + 1};" in finding.message
+
+    log.loc[
+        wrong[::-1].idxmax(), ["player", "banker", "player_total", "banker_total", "winner"]
+    ] = [*("9 K", "8 K", 9, 8, "player")]
+    (finding,) = (f for f in validate(log).findings if f.check == "winner")
+    assert "but does not fit 1 other;" in finding.message
+
+
+def test_a_banker_who_only_stands_too_often_is_not_said_to_read_a_card_that_nobody_saw():
+    result = validate(log_of("no table", coups=66))
+    assert result.illegal_coups and "own-card-for-third" not in [s.name for s in result.suspects]
+    assert "With 3,000 coups or more" in result.to_dict()["advice"]
+
+
+def test_a_pair_of_faults_is_listed_though_one_other_fault_fits_the_counts_too():
+    names = [s.name for s in validate({"banker": 45396, "player": 44187, "tie": 10417}).suspects]
+    assert {"no-tens", "naturals-ignored+final-total-for-third-card"} <= set(names)
+    assert not any("no-tens+" in name for name in names)

@@ -85,7 +85,7 @@ class StartingCards(Check):
             names = [f"starting {card.plural}" for card in kinds(level)]
             yield fit("card frequencies", codes @ belongs(level), counts_by(shoe, level), names)
         else:
-            yield not_run("card frequencies", "it needs 10, J, Q and K told apart")
+            yield not_run("card frequencies", "it needs every 10, J, Q and K by its rank, not as 0")
         if codes[SUITS[:-1] < 0].any() or detail(shoe) < Detail.CARD:
             yield not_run("suits", "it needs a suit to be read for every card")
         else:

@@ -250,8 +250,9 @@ class Diagnosis:
 
     @property
     def is_blurred(self) -> bool:
-        """Whether cards are left over, and other errors leave it unsure which ones."""
-        return self.conduct.leftovers != "none" and not self.explains_all
+        """Whether other errors leave it unsure which cards were played, or how they were added."""
+        is_indirect = self.conduct.leftovers != "none" or self.conduct.miscounts
+        return is_indirect and not self.explains_all
 
     def known_faults(self) -> list[Fault]:
         """Those that were found, or that would explain the same draws just as well."""
@@ -260,7 +261,8 @@ class Diagnosis:
         unexplained = self._unexplained_by(self.chosen)
 
         def as_good(fault: Fault) -> bool:
-            return self._unexplained_by([*others, Guess(fault, 0)]) <= unexplained
+            left = self._unexplained_by([*others, Guess(fault, 0)])
+            return left <= unexplained and self._could_show(fault)
 
         in_cells = self.is_solved and len(others) < len(found)
         return [f for f in KNOWN if f in found or (in_cells and as_good(f))]

@@ -204,7 +204,11 @@ def _card_values() -> Iterator[Fault]:
             yield fault(what, f"it is worth {rank.points}", _worth({rank: value}))
     faces, nothing = TEN_RANKS[1:], "tens and faces are worth 0"
     by_number = _worth({rank: rank - BASE for rank in faces})
-    yield fault("J, Q and K are counted as 11, 12 and 13", nothing, by_number)
+    as_13 = partial(fault, "J, Q and K are counted as 11, 12 and 13", nothing)
+    yield as_13(by_number)
+    # As a third card, 12 or 13 may be left uncut, and is then no 2 or 3.
+    beyond_7 = rank_cells((4, rank, False) for rank in faces)
+    yield as_13(lambda conduct: beyond_7(by_number(conduct)))
     groups = {"Faces are": faces, "Tens and faces are": (0, *TEN_RANKS)}
     for value, (some, ranks) in product(POINTS[1:], groups.items()):
         yield fault(f"{some} counted as {value}", nothing, _worth(dict.fromkeys(ranks, value)))

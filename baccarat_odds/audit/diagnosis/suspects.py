@@ -110,30 +110,30 @@ def fault_sets(assumed: Assumptions) -> Iterator[FaultSet]:
         yield FaultSet("no-tens", "Only the cards 1-9 are dealt", right, without_tens)
 
 
-def _pairs(assumed: Assumptions) -> Iterator[FaultSet]:
+def _pairs(faults: Sequence[Fault], assumed: Assumptions) -> Iterator[FaultSet]:
     singles = {fault_set.conduct for fault_set in fault_sets(assumed)}
-    for two in combinations(KNOWN, 2):
+    for two in combinations(faults, 2):
         both, other_way = _fault_set(two, assumed), _fault_set(two[::-1], assumed)
         if both.conduct not in singles and both.conduct == other_way.conduct:
             yield both
 
 
 def fitting(sample: Sample, *, replay_is_clean: bool) -> list[Suspect]:
-    """The faults that the counts fit, unranked. Pairs are tried if no single fault will do."""
-    found: dict[FaultSet, float] = {}
-    for candidates in (fault_sets, _pairs):
-        most_caught = -math.log(FITS) if replay_is_clean else math.inf
-        possible = (
-            s for s in candidates(sample.assumed) if sample.caught_by_replay(s) <= most_caught
-        )
-        found = {fault_set: p for fault_set in possible if (p := sample.p_value(fault_set)) >= FITS}
-        if found:
-            break
-    others = len(found) - 1
+    """The faults that the counts fit, unranked; and pairs of those that do not fit alone."""
+    most_caught = -math.log(FITS) if replay_is_clean else math.inf
+
+    def those_that_fit(candidates: Iterator[FaultSet]) -> list[tuple[FaultSet, float]]:
+        possible = (each for each in candidates if sample.caught_by_replay(each) <= most_caught)
+        return [(each, p) for each in possible if (p := sample.p_value(each)) >= FITS]
+
+    singles = those_that_fit(fault_sets(sample.assumed))
+    named = {single.name for single, _ in singles}
+    pairs = those_that_fit(_pairs([f for f in KNOWN if f.name not in named], sample.assumed))
+    others = len(singles) + len(pairs) - 1
     rivals = f", which cannot tell it from {plural(others, 'other')}" if others else ""
     return [
         Suspect(each.name, each.description, f"it fits the counts ({in_words(p)}){rivals}", p)
-        for each, p in list(found.items())[: _MOST_PAIRS if candidates is _pairs else None]
+        for each, p in singles + pairs[:_MOST_PAIRS]
     ]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,24 +17,33 @@ from .cells import SPOTS, TABLE_SPOTS, played_wrongly, spot_numbers, way_of
 from .conduct import PLAYER_TOTAL, WINNER
 from .faults import Fault, given_wrongly
 
-Shown = tuple[Fault, Flags, Flags]  # with the coups that show it, and those that could have
-
 _TO_CROWD = 30  # different coups, which chance would never put among the same half of the totals
+
+
+class Shown(NamedTuple):
+    fault: Fault
+    wrong: Flags  # the coups that show it
+    seen: Flags  # and those that could have
+    is_explained: bool = False  # whether it is a cause that was found, and not just what was seen
 
 
 def findings_of(found: Diagnosis, place: Place) -> list[Finding]:
     left = found.left & found.misses
-    others = [_stray_draws, _wrong_totals, _wrong_winners] if left.any() else []
-    shown = chain(_explained(found), *(unexplained(found, left) for unexplained in others))
-    findings = (_finding(found, *each, place) for each in shown if each[1].any())
+    kinds = [_stray_draws, _wrong_totals, _wrong_winners] if left.any() else []
+    others = (shown for kind in kinds for shown in kind(found, left))
+    findings = [
+        _finding(found, each, place) for each in (*_explained(found), *others) if each.wrong.any()
+    ]
     return sorted(findings, key=lambda finding: (finding.steady is False, -(finding.count or 0)))
 
 
-def _finding(found: Diagnosis, fault: Fault, wrong: Flags, seen: Flags, place: Place) -> Finding:
+def _finding(found: Diagnosis, shown: Shown, place: Place) -> Finding:
+    fault, wrong, seen, is_explained = shown
     coups, rows = found.coups, np.flatnonzero(wrong)
     first = int(rows[coups.lines[rows].argmin()])
     times, out_of = (int(coups.times[chosen].sum()) for chosen in (wrong, seen | wrong))
-    frequency = Frequency(times, out_of, int(coups.lines[first]), found.is_blurred, fault.cells)
+    line = int(coups.lines[first])
+    frequency = Frequency(times, out_of, line, found.is_blurred, is_explained, fault.cells)
     # The example is a coup with as few other errors as may be.
     needs_another = coups.take(rows).misses(fault.change(found.right)).any(axis=0)
     errors = found.misses[:, rows].sum(axis=0)
@@ -53,8 +62,9 @@ def _explained(found: Diagnosis) -> Iterator[Shown]:
         fault = guesses[0].fault._replace(change=partial(changed_by, guesses), cells=len(guesses))
         if spots := [guess.spot for guess in guesses if guess.spot]:
             what = played_wrongly(spots, found.drawing)[0]
-            if found.conduct.reads not in ("third", "second") and " against " in what:
-                what += ", as he reads his table"
+            is_misread = found.conduct.reads not in ("third", "second") and " against " in what
+            if is_misread or found.conduct.miscounts:
+                what += ", by the program's own reckoning"
             fault = fault._replace(description=what)
         if verdicts := [guess.fault.verdict for guess in guesses if guess.fault.verdict]:
             fault = fault._replace(description=given_wrongly(verdicts))
@@ -64,25 +74,29 @@ def _explained(found: Diagnosis) -> Iterator[Shown]:
         dealers = map(found.conduct_with, [others, sums, sums + guesses])
         without, before, after = map(found.coups.misses, dealers)
         explained = ((without | before & ~after) & ~found.left).any(0) & found.illegal
-        yield fault, np.asarray(explained), np.asarray((found.left & ~without).any(axis=0))
+        belied = (found.left & ~without).any(axis=0)
+        yield Shown(fault, np.asarray(explained), np.asarray(belied), is_explained=True)
 
 
 def _stray_draws(found: Diagnosis, left: Flags) -> Iterator[Shown]:
     coups, wrong_draws = found.coups, left[ROWS["draws"]]
+    if found.is_blurred:
+        what = "A draw fits neither the rules nor the faults found"
+        fault = Fault("stray-draws", what, rule="mend those first, as they hide its cause")
+        yield Shown(fault, np.asarray(wrong_draws.any(axis=0)), coups.has_cards)
+        return
     numbers, drew = spot_numbers(found.played, found.conduct), found.played[list(THIRDS)] >= 0
-    missed = [] if found.is_blurred else np.unique(numbers[wrong_draws]).tolist()
+    missed = np.unique(numbers[wrong_draws]).tolist()
     for alike in parted(missed, lambda number: way_of(SPOTS[number], found.drawing)):
         there, spots = np.isin(numbers, alike) & coups.has_cards, [SPOTS[n] for n in alike]
         what, rule = played_wrongly(spots, found.drawing)
-        if found.conduct.miscounts:
-            what += ", by the program's own totals"
         # Some may be explained by another fault, and are counted all the same.
         alike_in_the_log = (drew != spots[0].draws(found.drawing)) & found.misses[ROWS["draws"]]
         new, wrong, seen = np.any([there & wrong_draws, there & alike_in_the_log, there], axis=1)
         is_steady = coups.times[wrong].sum() == coups.times[seen].sum() >= FEWEST["draws"]
         cause = "wrong-cell" if is_steady and spots[0] in TABLE_SPOTS else "stray-draws"
         fault = Fault(cause, what, rule=rule, cells=len(spots))
-        yield _narrowed(found, (fault, wrong, seen), new, SIDES.index(spots[0].hand))
+        yield _narrowed(found, Shown(fault, wrong, seen), new, SIDES.index(spots[0].hand))
 
 
 def _wrong_totals(found: Diagnosis, left: Flags) -> Iterator[Shown]:
@@ -90,7 +104,7 @@ def _wrong_totals(found: Diagnosis, left: Flags) -> Iterator[Shown]:
     for side, wrong, totals in zip(SIDES, left[PLAYER_TOTAL:], found.coups.totals):
         flaw = "does not fit its cards" if dealt[wrong].any() else "is above 9"
         what, rule = f"{side.title()}'s total {flaw}", "a total is the sum's last digit"
-        yield Fault("wrong-total", what, aspect="totals", rule=rule), wrong, totals >= 0
+        yield Shown(Fault("wrong-total", what, aspect="totals", rule=rule), wrong, totals >= 0)
 
 
 def _wrong_winners(found: Diagnosis, left: Flags) -> Iterator[Shown]:
@@ -105,12 +119,12 @@ def _wrong_winners(found: Diagnosis, left: Flags) -> Iterator[Shown]:
         named = " or ".join(WINNERS[n] for n in np.unique(coups.winner[wrong]))
         what = f"{'A tie' if name == 'tie' else f'A {name.title()} win'} was logged as {named}"
         fault = Fault("wrong-winner", what, aspect="winner", rule="the higher total wins")
-        yield _narrowed(found, (fault, wrong, ought), new, len(SIDES))
+        yield _narrowed(found, Shown(fault, wrong, ought), new, len(SIDES))
 
 
 def _narrowed(found: Diagnosis, shown: Shown, new: Flags, turns: int) -> Shown:
     """With the total that best tells when `new` errors come, of those known after some turns."""
-    (fault, wrong, seen), seats = shown, list(found.played)
+    (fault, wrong, seen, _), seats = shown, list(found.played)
     if not (new.any() and (seen & ~wrong).any() and found.coups.has_cards[seen].all()):
         return shown
     starts, finals = found.right.starts(seats), found.right.totals(seats)[:turns]
@@ -126,7 +140,7 @@ def _narrowed(found: Diagnosis, shown: Shown, new: Flags, turns: int) -> Shown:
         keeps_to = new.sum() >= _TO_CROWD and others >= among.sum() and "," not in some
         if is_just or keeps_to:
             what = f"{fault.description}, where {words} was {some}"
-            return fault._replace(description=what), wrong & among, among
+            return Shown(fault._replace(description=what), wrong & among, among)
     if explained := int(found.coups.times[wrong & ~new].sum()):
         fault = fault._replace(rule=f"{fault.rule}. Another finding explains {explained:,} of them")
-    return fault, wrong, seen
+    return Shown(fault, wrong, seen)
