@@ -164,6 +164,16 @@ def test_a_users_game_file(page, tmp_path, path):
     assert figures(page, *expected) == expected
 
 
+def test_a_pay_is_worded_as_its_own_game_has_it(page, write, tmp_path):
+    """Other games have this very bet, but write its pay as 8:1."""
+    game = '[[bet]]\nname = "tie"\nline = { label = "Tie", when = "tie", pays = "9 for 1" }'
+    calculator(game=write(game, "game.toml")).save(tmp_path / "game.html")
+    page.goto((tmp_path / "game.html").as_uri())
+    assert figures(page, "tie")["tie"][2][0][:2] == ["Tie", "9 for 1"]
+    page.select_option("#game", "punto-banco")
+    assert figures(page, "tie")["tie"][2][0][:2] == ["Tie", "8:1"]
+
+
 def check_own_bets(page, path, bets, link, shoe, rules):
     """Those that the page has must be right, and it must name the others."""
     open_afresh(page, path.as_uri() + link)

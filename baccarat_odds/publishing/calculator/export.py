@@ -167,8 +167,9 @@ class Export:
 
     def _bet_number(self, bet: Bet, rules: Rules) -> int:
         is_lucky = varies(bet) and depends_on_luck(bet, rules)
-        how_paid = bet.lines, is_assumed(bet.lines), rules.drawing, is_lucky and rules
-        key = bet.name, bet.title, how_paid
+        # Lines that are equal may still be shown in different ways.
+        how_shown = tuple((line.for_one, is_assumed([line])) for line in bet.lines)
+        key = bet.name, bet.title, bet.lines, how_shown, rules.drawing, is_lucky and rules
         if key not in self._numbers:
             self._bets.append(self._bet(bet, rules) | {"lucky": is_lucky})
         return self._numbers.setdefault(key, len(self._bets) - 1)
