@@ -158,19 +158,15 @@ def _spanned(cell: Any) -> list[str]:
 
 def _workbook_rows(raw: bytes) -> Iterator[PrintedRow]:
     for title, sheet in sheets_as_shown(raw).items():
-        rows = [(number, row[:_MOST_COLUMNS]) for number, row in islice(sheet(), _MOST_ROWS + 1)]
+        rows = [row[:_MOST_COLUMNS] for _, row in islice(sheet(), _MOST_ROWS + 1)]
         if len(rows) > _MOST_ROWS:
             raise InputError(
                 f"Sheet {quoted(title)} has over {_MOST_ROWS:,} rows. Save the table alone."
             )
         yield PrintedRow.of([title], CAPTION)
-        width = max((len(cells) for _, cells in rows), default=0)
-        above = 0
-        for number, cells in rows:
-            if number > above + 1:
-                yield PrintedRow.of([""] * width)
+        width = max(map(len, rows), default=0)
+        for cells in rows:
             yield PrintedRow.of(cells + [""] * (width - len(cells)))
-            above = number
 
 
 def _json_rows(text: str) -> list[PrintedRow]:
