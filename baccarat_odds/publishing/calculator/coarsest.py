@@ -1,6 +1,5 @@
 """The fewest coups that some readings can be counted on: what they cannot tell apart is one."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from ...model.cards import DECK, MOST_CARDS, TEN_RANKS, Rank, Suit
 from ...model.drawing import NOTHING_HELD, Drawing
 from ...model.readings import Glance, Reading, seats_read, steps
 from ...model.seats import NO_CARD, TEN, printed_seats
+from ...support.parts import parted
 from .packing import ROLES, packed_terms
 
 Classes = tuple[tuple[int, ...], ...]  # of ranks or of suits, from the smallest
@@ -33,10 +33,9 @@ def distinctions(reading: Reading) -> tuple[Classes, Classes]:
     looks = [step for step in outermost if len(seats[step]) == 1 and (step.ranks or step.suits)]
     seen = np.array([_on_each_card(look) for look in looks], np.int64)
     seen = seen.reshape(len(looks), len(Suit), len(Rank))
-    return (
-        _classes((rank.value, seen[:, :, rank - Rank.ACE].tobytes()) for rank in TEN_RANKS),
-        _classes((suit.value, seen[:, suit].tobytes()) for suit in Suit),
-    )
+    tens = parted(map(int, TEN_RANKS), lambda rank: seen[:, :, rank - Rank.ACE].tobytes())
+    suits = parted(map(int, Suit), lambda suit: seen[:, suit].tobytes())
+    return _smallest_first(tens), _smallest_first(suits)
 
 
 @lru_cache(maxsize=1024)
@@ -45,11 +44,8 @@ def _on_each_card(look: Reading) -> Ints:
     return evaluate(look, np.tile(ranks, (MOST_CARDS, 1)), np.tile(suits, (MOST_CARDS, 1)))
 
 
-def _classes(looks: Iterable[tuple[int, bytes]]) -> Classes:
-    alike: dict[bytes, tuple[int, ...]] = {}
-    for member, look in looks:
-        alike[look] = (*alike.get(look, ()), member)
-    return tuple(sorted(alike.values(), key=len))
+def _smallest_first(classes: list[list[int]]) -> Classes:
+    return tuple(map(tuple, sorted(classes, key=len)))
 
 
 class Coups(NamedTuple):

@@ -22,6 +22,7 @@ from ...model.drawing import Drawing
 from ...model.readings import Glance, Reading, apply
 from ...model.seats import NO_CARD, printed_seats
 from ...support.errors import InputError
+from ...support.parts import parted
 from .coarsest import Classes, Coups, FewestCoups, distinctions, fewest_coups
 from .packing import ROLES, packed_coefficients, packed_terms
 
@@ -197,11 +198,8 @@ class _BySuit:
 
     def _alike(self) -> list[list[int]]:
         """Groups that have the same events, if those differ by suit."""
-        alike: dict[bytes, list[int]] = defaultdict(list)
-        for group, events in enumerate(self._events):
-            if (events != self._usual[group]).any():
-                alike[events.tobytes()].append(group)
-        return list(alike.values())
+        groups = [n for n, events in enumerate(self._events) if (events != self._usual[n]).any()]
+        return parted(groups, lambda group: self._events[group].tobytes())
 
     def _shapes(self, group: int) -> dict[tuple[int, tuple[int, ...]], list[Classes]]:
         """By an event and each seat's role: every choice of suits for those roles."""
