@@ -3,7 +3,7 @@ import { DATA, remembered } from "./data.js";
 import { button, byId, copy, element, setText } from "./elements.js";
 import { neverZero, plural } from "./exact.js";
 import { pricer } from "./price.js";
-import { findBets, otherNames } from "./search.js";
+import { findBets } from "./search.js";
 import { assumptions, isFinished, startedWithSuits } from "./state.js";
 import { HEADINGS, asCsv, asMarkdown, edgeText, returnNotes, returnRows } from "./tables.js";
 
@@ -29,8 +29,8 @@ class BetRow {
     const name = element("div", {}, this.opener);
     if (isSide) name.prepend(this.box);
     const heading = element("th", { scope: "row" }, name);
-    if (otherNames(bet).length) {
-      heading.append(element("small", {}, `Also called ${otherNames(bet).join(", ")}`));
+    if (bet.otherNames.length) {
+      heading.append(element("small", {}, `Also called ${bet.otherNames.join(", ")}`));
     }
     this.summary = element("tr", { class: "summary" }, heading, this.chance, this.edge);
     this.returns = element("div", { class: "returns" });
@@ -121,24 +121,13 @@ function arrange(id, rows) {
   table.append(...rows.map((row) => row.body));
 }
 
-/** @type {(game: Game) => string} */
-function leftOutText({ leftOut }) {
-  const reasons = [...new Set(leftOut.map(([, reason]) => reason))];
-  const sentences = reasons.map((reason) => {
-    const titles = leftOut.filter(([, own]) => own === reason).map(([title]) => title);
-    return `Left out of this game: ${titles.join(", ")}. ${reason}`;
-  });
-  return sentences.join(" ");
-}
-
 /** @type {(game: Game) => void} */
 function showGame(game) {
-  const about = `${game.title}. ${game.description} Its own bets: ${game.ownBets.join(", ")}.`;
-  setText(byId("about"), about);
+  setText(byId("about"), game.about);
   const hasPrinted = Object.keys(game.printed).length > 0;
   byId("catalogue").hidden = hasPrinted;
   byId("no-catalogue").hidden = !hasPrinted;
-  setText(byId("left-out"), leftOutText(game));
+  setText(byId("left-out"), game.leftOut);
   const exactness = game.assumed
     ? "A figure marked ≈ rests on an assumption. The others are exact"
     : "Every figure is exact";

@@ -5,6 +5,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from string import capwords
 from typing import Any
 
 from ...coup.assumptions import Assumptions, borrowed_pays
@@ -42,6 +43,7 @@ from ...model.seats import NO_CARD, THIRDS
 from ...model.shoe import MAX_CARDS, MAX_DECKS, counts_by, detail, shoe_data
 from ...support.errors import InputError, printable
 from ...support.numbers import exact_text, plain
+from ...support.parts import parted
 from ...support.titles import title_of, titled
 from .packing import LAST_DIGITS, LEADING_DIGITS, ROLES
 from .polynomials import Setting, Transfer, Values, check_size, transfers
@@ -149,9 +151,10 @@ class Export:
         game, decks = rules.in_force, shoe_data(rules.in_force.shoe)["decks"]
         pays: dict[str, str] = {name: main_bet_text(name, rules) for name in MAIN_BETS}
         pays["others"] = "".join(borrowed_pays(own, rules))
+        title, own_bets = _words(_game_name(rules)), [_words(bet.name) for bet in game.bets]
         return {
-            "title": _words(_game_name(rules)),
-            "description": game.description,
+            "title": title,
+            "about": f"{title}. {game.description} Its own bets: {', '.join(own_bets)}.",
             "drawing": drawing_data(game.drawing),
             "printed": {side: str(card) for side, card in game.drawing.printed},
             "decks": None if game.shoe == STANDARD.in_force.shoe else decks and str(decks),
@@ -160,9 +163,8 @@ class Export:
             "assumed": printable(assumed_text(rules, is_marked=bool(game.guesses))),
             "pays": {name: printable(text) for name, text in pays.items()},
             "settable": _settable(rules, own),
-            "ownBets": [_words(bet.name) for bet in game.bets],
             "bets": numbers,
-            "leftOut": [[_words(name), printable(why)] for name, why in left_out.items()],
+            "leftOut": " ".join(_left_out_sentences(left_out)),
         }
 
     def _bet_number(self, bet: Bet, rules: Rules) -> int:
@@ -189,10 +191,12 @@ class Export:
             for setting, own in pays.items()
         }
         written = [*((line.pays, line.for_one) for line in bet.lines), (Fraction(-1), False)]
+        other_names = [other for other, name in OTHER_NAMES.items() if name == bet.name]
         return {
             "name": printable(bet.name),
             "key": printable(bet.name).replace(",", ""),
             "title": _words(bet.name),
+            "otherNames": [capwords(name.replace("-", " ")) for name in other_names],
             "needsSuits": settlement.needs_suits,
             "lines": [
                 [_words(label), exact_text(pay) if isinstance(pay, Fraction) else None, for_one]
@@ -218,6 +222,12 @@ class Export:
 
 def _words(name: str) -> str:
     return printable(title_of(name))
+
+
+def _left_out_sentences(reasons: Mapping[str, str]) -> Iterator[str]:
+    for names in parted(reasons, reasons.get):
+        titles = ", ".join(map(_words, names))
+        yield f"Left out of this game: {titles}. {printable(reasons[names[0]])}"
 
 
 def _occasions(bet: Bet, pays: Mapping[Setting, Counter[str]]) -> dict[int, dict[str, str]]:
@@ -296,7 +306,6 @@ _FACTS: dict[str, Any] = {
     "suits": [{"symbol": suit.symbol, "name": suit.name.lower()} for suit in Suit],
     "rankWords": {word: rank - Rank.ACE for word, rank in RANK_WORDS.items()},
     "suitWords": SUIT_WORDS,
-    "otherNames": OTHER_NAMES,
     "natural": NATURAL,
     "limits": {"coup": MOST_CARDS, "cards": MAX_CARDS, "decks": MAX_DECKS},
     "packing": {"leading": LEADING_DIGITS, "last": LAST_DIGITS, "roles": ROLES},

@@ -1,6 +1,6 @@
 // Finding a side bet by its title, its key or another name.
 import { DATA, remembered } from "./data.js";
-import { byId, capitalized, field, setText } from "./elements.js";
+import { byId, field, setText } from "./elements.js";
 
 /** @type {(text: string) => string[]} with no capitals, accents or punctuation */
 const searchWords = (text) =>
@@ -10,14 +10,8 @@ const searchWords = (text) =>
     .replace(/\p{M}/gu, "")
     .split(/[^\p{L}\p{N}]+/u);
 
-/** @type {(bet: Bet) => string[]} as in "Fortune 7" */
-export const otherNames = (bet) =>
-  Object.keys(DATA.otherNames)
-    .filter((name) => DATA.otherNames[name] === bet.name)
-    .map((name) => name.split("-").map(capitalized).join(" "));
-
 const spellings = remembered((/** @type {Bet} */ bet) =>
-  [bet.title, bet.name, ...otherNames(bet)].map((name) => searchWords(name).join("")),
+  [bet.title, bet.name, ...bet.otherNames].map((name) => searchWords(name).join("")),
 );
 
 /** Hides each side bet that has no name with all the words looked for. */

@@ -45,9 +45,8 @@ export const knowsSuits = (state) =>
 
 /** @type {(state: State) => number[]} by card if the shoe knows its suits, and else by rank */
 export function countsOf(state) {
-  const [isByCard, counts] = knowsSuits(state)
-    ? [true, [...state.stock]]
-    : [false, byRank(state.stock)];
+  const isByCard = knowsSuits(state);
+  const counts = isByCard ? [...state.stock] : byRank(state.stock);
   for (const { rank, suit } of state.cards)
     counts[(isByCard ? (suit ?? 0) * RANKS : 0) + rank] -= 1;
   return counts;

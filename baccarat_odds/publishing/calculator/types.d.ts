@@ -5,8 +5,6 @@ interface Exported {
   suits: { symbol: string; name: string }[];
   rankWords: Record<string, number>;
   suitWords: Record<string, number>;
-  /** The name of the bet that each stands for. */
-  otherNames: Record<string, string>;
   natural: number;
   limits: { coup: number; cards: number; decks: number };
   packing: { leading: string; last: string; roles: number };
@@ -25,7 +23,7 @@ interface Drawing {
 
 interface Game {
   title: string;
-  description: string;
+  about: string;
   drawing: Drawing;
   /** A hand's first card, if that is printed on the table. */
   printed: Partial<Record<Side, string>>;
@@ -39,11 +37,9 @@ interface Game {
   assumed: string;
   /** The settings that apply to it, each with the bet whose first pay that decides. */
   settable: Record<string, string>;
-  /** The titles of the bets in its file. */
-  ownBets: string[];
   /** All that the page prices in it. The main bets come first. */
   bets: number[];
-  leftOut: [title: string, reason: string][];
+  leftOut: string;
 }
 
 interface Bet {
@@ -51,6 +47,7 @@ interface Bet {
   /** Its name in a link, which has no commas. */
   key: string;
   title: string;
+  otherNames: string[];
   needsSuits: boolean;
   /** Whether a random draw bears on its pay. */
   lucky: boolean;
