@@ -220,3 +220,20 @@ def test_going_all_in_can_just_reach_a_goal():
     plan = {"system": "flat", "select": None, "limit": None, "at_limit": "restart"}
     plan |= {"bankroll": Fraction(3, 2), "goal": Fraction(401, 1_000), "all_in": True}
     assert session(coups=3, **plan).goal == over_every_road("banker", 1, 3, **plan)[0]["goal"]
+
+
+def test_all_in_stakes_what_covers_the_worst_loss(monkeypatch):
+    bet = Bet("double", [("Win", "player.wins", 2), ("Tie", "tie", 0), ("Loss", "True", -2)])
+    exact = session(bet, bankroll=3, goal=4, all_in=True)
+    monkeypatch.setattr(in_fractions, "_MOST_POSITIONS", 0)
+    rough = session(bet, bankroll=3, goal=4, all_in=True)
+    assert (exact.method, rough.method) == ("exact", "bounded")
+    assert exact.mean == -odds(bet)["double"].house_edge * exact.staked
+    assert rough.staked == pytest.approx(float(exact.staked))
+
+
+def test_stopping_at_the_limit_with_enough_for_one_side_is_no_ruin():
+    """A first loss leaves 1 or 3, which covers Banker's stake of 1, and then calls for too much."""
+    plan = {"select": "follow", "stakes": [1, 9], "step_on": "loss", "limit": 3, "at_limit": "stop"}
+    found = session({"banker": 1, "player": 3}, coups=2, bankroll=4, **plan)
+    assert found.behind > 0 == found.ruin

@@ -1,87 +1,16 @@
 """Sessions, against every sequence of results, closed forms and reference figures."""
 
-import math
 import pickle
-import random
-from collections import Counter
 from fractions import Fraction
-from itertools import product
 
 import pytest
+from naive_ladder import BANKER, FIGURES, PLAYER, naive, random_plan
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from baccarat_odds import Bet, InputError, Shoe, odds, session, together
-from baccarat_odds.display.table import Figure, probability
-from baccarat_odds.sequences.process import doubling, endless, in_floats, in_fractions, trials
+from baccarat_odds.display.table import Figure
+from baccarat_odds.sequences.process import doubling, endless, in_floats, trials
 from baccarat_odds.sequences.sessions.systems import NAMED
-from baccarat_odds.support.bounds import Bounded, span
-
-FIGURES = [
-    "ahead",
-    "level",
-    "behind",
-    "ruin",
-    "goal",
-    "at_least",
-    "mean",
-    "variance",
-    "coups_played",
-    "staked",
-    "rebate",
-]
-BANKER, PLAYER, TIE = (bet.win_probability for bet in odds().values())
-RESULTS = {
-    "banker": {Fraction(19, 20): BANKER, 0: TIE, -1: PLAYER},
-    "player": {1: PLAYER, 0: TIE, -1: BANKER},
-    "tie": {8: TIE, -1: 1 - TIE},
-}
-
-
-def naive(bet, coups, stakes, step_on, bankroll, goal, result, rebate):
-    sums, nets = Counter(), Counter()
-    for sequence in product(RESULTS[bet], repeat=coups):
-        chance, net, rung = math.prod(RESULTS[bet][pay] for pay in sequence), 0, 0
-        for pay in sequence:
-            net += pay * stakes[rung]
-            sums["staked"] += chance * stakes[rung]
-            sums["coups_played"] += chance
-            if pay:
-                rung = (rung + 1) % len(stakes) if (pay > 0) == (step_on == "win") else 0
-            if goal and net >= goal:
-                sums["goal"] += chance
-                break
-            if bankroll and bankroll + net < stakes[rung]:
-                sums["ruin"] += chance
-                break
-        sums["rebate"] += chance * max(0, -net) * rebate
-        net += max(0, -net) * rebate
-        nets[net] += chance
-        sums["ahead" if net > 0 else "behind" if net < 0 else "level"] += chance
-        sums["at_least"] += chance * (net >= result)
-        sums["mean"] += chance * net
-    sums["variance"] = sum(chance * (net - sums["mean"]) ** 2 for net, chance in nets.items())
-    return sums, nets
-
-
-def random_plan(seed, coups):
-    rng = random.Random(seed)
-    stakes = [Fraction(rng.randint(1, 8), 2) for _ in range(rng.choice([1, 1, 2, 4]))]
-    return rng.choice(list(RESULTS)), {
-        "coups": coups and rng.randint(coups // 2, coups),
-        "stakes": stakes,
-        "step_on": rng.choice(["win", "loss"]),
-        "bankroll": rng.choice(
-            [None] * bool(coups) + [stakes[0] + Fraction(rng.randint(0, 30), 7)]
-        ),
-        "goal": rng.choice([None] * bool(coups) + [Fraction(rng.randint(1, 15), 3)]),
-        "result": Fraction(rng.randint(-9, 9), 3),
-        "rebate": rng.choice([Fraction(0), Fraction(1, 10), Fraction(1)]),
-    }
-
-
-def holds(bounded, exact):
-    low, high = span(bounded)
-    return low <= exact <= high and high - low < 1e-7 * max(1, abs(exact))
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -94,27 +23,6 @@ def test_short_sessions_equal_every_sequence_of_results(seed):
         below = sum(chance for other, chance in nets.items() if other < net)
         assert below < Fraction(percentage, 100) <= below + nets[net]
     assert found.expected_loss == odds(bet)[bet].house_edge * found.staked
-
-
-@pytest.mark.parametrize("coups", [40, None])
-@pytest.mark.parametrize("seed", range(16))
-def test_bounds_hold_against_the_fractions(monkeypatch, seed, coups):
-    bet, plan = random_plan(seed, coups)
-    bet = "player" if bet == "banker" and (len(plan["stakes"]) > 1 or not coups) else bet
-    exact = session(bet, **plan)
-    assert isinstance(exact.ahead, Fraction)
-    monkeypatch.setattr(in_fractions, "MOST_COUPS", 0)
-    monkeypatch.setattr(in_fractions, "_MOST_POSITIONS", 0)
-    # With tails cut this early, the bounds hold only if they count what was cut.
-    monkeypatch.setattr(in_floats, "_THIN", 1e-13)
-    monkeypatch.setattr(in_floats, "_BLOCK", 37)
-    monkeypatch.setattr(doubling, "_THIN_A_COUP", 1e-13)
-    rough = session(bet, **plan)
-    assert isinstance(rough.ahead, Bounded)
-    for key in FIGURES:
-        low, high = span(getattr(rough, key) or Fraction(0))
-        assert low <= (getattr(exact, key) or 0) <= high < low + Fraction(1, 1000), key
-    assert rough.percentiles == exact.percentiles
 
 
 @pytest.mark.parametrize(
@@ -145,21 +53,6 @@ def test_bounds_hold_against_the_fractions(monkeypatch, seed, coups):
 def test_reference_figures(bet, plan, figures):
     found = session(bet, **plan)
     assert {key: round(float(getattr(found, key)), 10) for key in figures} == figures
-
-
-@pytest.mark.parametrize(("bankroll", "goal"), [(50, 50), (700, 90)])
-def test_the_gamblers_ruin(bankroll, goal):
-    ratio, found = BANKER / PLAYER, session("player", bankroll=bankroll, goal=goal)
-    success = (1 - ratio**bankroll) / (1 - ratio ** (bankroll + goal))
-    assert holds(found.goal, success) and holds(found.ruin, 1 - success)
-    assert holds(found.coups_played, (bankroll - (bankroll + goal) * success) / (BANKER - PLAYER))
-
-
-def test_a_long_flat_session_is_binomial():
-    found = session("tie", coups=1_000)
-    hit, total = TIE.as_integer_ratio()
-    few = sum(math.comb(1000, n) * hit**n * (total - hit) ** (1000 - n) for n in range(112))
-    assert holds(found.ahead, 1 - Fraction(few, total**1000))
 
 
 @pytest.mark.parametrize("system", ["martingale", "paroli", "d'Alembert", "fibonacci"])
@@ -235,20 +128,6 @@ def test_several_bets_share_the_coup():
 def test_refusals(plan, words):
     with pytest.raises(InputError, match=words):
         session(**plan)
-
-
-@pytest.mark.parametrize(
-    ("figure", "digits", "shown"),
-    [
-        (Figure(Bounded(0.12345678, 1e-12)), None, "0.123457"),
-        (Figure(Bounded(0.12345678, 1e-6)), 20, "0.12346"),
-        (Figure(Bounded(0.4999, 0.001)), None, "0.50"),
-        (Figure(Bounded(7.0, 2.0)), None, "7.0 ± 2.2"),
-        (probability(Bounded(1e-30, 1e-20)), None, "<0.000001"),
-    ],
-)
-def test_only_guaranteed_digits_are_shown(figure, digits, shown):
-    assert figure.shown(digits) == shown
 
 
 def test_the_command(cli, tmp_path):
@@ -333,42 +212,6 @@ def test_the_matrix_library_has_no_threads_to_spin(monkeypatch, module, name, pl
     assert threads == {1}
 
 
-@pytest.mark.parametrize("wrong_by", [5e-7, -5e-7])
-def test_the_bound_of_an_endless_session_is_nearly_reached(monkeypatch, wrong_by):
-    """A solver that is off by a share leaves that much residual, and as much error in the ends."""
-
-    def sloppy(*system, solved=endless.solved):
-        visits, lengths = solved(*system)
-        return visits * (1 + wrong_by), lengths
-
-    exact = session("player", bankroll=20, goal=20), session("player", bankroll=30, goal=2)
-    monkeypatch.setattr(in_fractions, "_MOST_POSITIONS", 0)
-    monkeypatch.setattr(endless, "solved", sloppy)
-    rough = session("player", bankroll=20, goal=20), session("player", bankroll=30, goal=2)
-    for which, key in [(0, "coups_played"), (0, "staked"), (1, "goal"), (1, "ahead")]:
-        found, truth = getattr(rough[which], key), getattr(exact[which], key)
-        assert 0.85 < abs(found.value - truth) / found.error_bound <= 1, key
-
-
-def test_a_solution_with_a_large_residual_is_not_used(monkeypatch):
-    def wrong(*system, solved=endless.solved):
-        visits, lengths = solved(*system)
-        return visits * 1.001, lengths
-
-    monkeypatch.setattr(endless, "solved", wrong)
-    monkeypatch.setattr(trials, "_MOST_TRIALS", 100)
-    assert session(bankroll=9, goal=9).method == "simulated"
-
-
-@pytest.mark.parametrize("plan", [{}, {"goal": 10**6}])
-def test_the_bound_for_tails_that_are_cut_off_is_nearly_reached(monkeypatch, plan):
-    monkeypatch.setattr(in_floats, "_THIN", 1e-7)
-    monkeypatch.setattr(doubling, "_THIN_A_COUP", 1e-9)
-    found = session("player", coups=300, **plan)
-    lost = 1 - (found.ahead + found.level + found.behind)
-    assert 0.95 < lost / found.ahead.error_bound <= 1
-
-
 @pytest.mark.parametrize(
     "plan",
     [
@@ -394,27 +237,6 @@ def test_the_bands_hold_the_results_between_their_edges(plan):
     assert sum(p for n, p in chances.items() if n < first - width) < tail
     assert sum(p for n, p in chances.items() if n >= last + width) <= tail
     assert min(Fraction(bands[end]["chance"]) for end in (0, -1)) >= tail
-
-
-def test_a_bounded_figure_is_a_number():
-    found = session("player", coups=1_000)
-    assert found.ahead + found.level + found.behind == pytest.approx(1)
-    assert f"{found.ahead:.2%}" == "33.46%" and 33 < found.ahead * 100 < 34
-    assert pickle.loads(pickle.dumps(found.ahead)).error_bound == found.ahead.error_bound > 0
-
-
-@pytest.mark.parametrize("rolling", [None, "1.15%"])
-@pytest.mark.parametrize(
-    "bets", ["banker", "dragon-7", "dragon-bonus-player", {"banker": 10, "tie": 1}]
-)
-def test_flat_stakes_in_floats_hold_the_fractions(monkeypatch, bets, rolling):
-    plan = {"coups": 11, "rolling": rolling, "reshuffle": True}
-    exact = session(bets, **plan).distribution
-    monkeypatch.setattr(in_fractions, "MOST_COUPS", 0)
-    monkeypatch.setattr(doubling, "_QUICKER", 10**4 if isinstance(bets, dict) else 5)
-    rough = session(bets, **plan).distribution
-    assert {net for net in exact if exact[net] > 1e-18} <= set(rough) <= set(exact)
-    assert all(holds(chance, exact[net]) for net, chance in list(rough.items())[::7])
 
 
 @pytest.mark.parametrize("plan", [{"bankroll": 4_000}, {"limit": 50}])
