@@ -21,6 +21,7 @@ from ..engine.cores import on_all_cores
 from ..engine.dealer import Dealer, Dealt, with_next
 from ..engine.exact.evaluation import evaluate
 from ..engine.exact.tally import Tally, tally, tally_each
+from ..engine.exact.weights import distinct
 from ..model.bets.language import expression
 from ..model.cards import BASE, DECK, MOST_CARDS, POINTS
 from ..model.drawing import Drawing
@@ -271,15 +272,9 @@ class RealShoes:
         return np.asarray(self._events_by_points.take(keys))
 
     def _numbered(self, cards: Ints, suits: Ints | None = None) -> Ints:
-        """The events of some seated coups. They are told apart by one reading at a time."""
-        events = list(self._results.by_event)
-        starts: list[Event] = [()]
-        numbers: Ints = np.zeros(cards.shape[1], np.intp)
-        for place, reading in enumerate(self._results.readings):
-            values = sorted({event[place] for event in events})
-            longer = list(dict.fromkeys(event[: place + 1] for event in events))
-            number_of = {start: number for number, start in enumerate(longer)}
-            table = np.array([[number_of.get((*s, value), 0) for value in values] for s in starts])
-            indexes = np.searchsorted(values[:-1], evaluate(reading, cards, suits))
-            starts, numbers = longer, table.take(numbers * len(values) + indexes)
-        return numbers.astype(np.min_scalar_type(len(events)))
+        """The events of some seated coups. One that this shoe cannot deal gets 0."""
+        number_of = {event: number for number, event in enumerate(self._results.by_event)}
+        values = [evaluate(reading, cards, suits) for reading in self._results.readings]
+        events, of_coup = distinct(values)
+        numbers = [number_of.get(event, 0) for event in zip(*events.tolist())]
+        return np.array(numbers, np.min_scalar_type(len(number_of))).take(of_coup)
