@@ -11,7 +11,7 @@ from ..coup.settling.payoffs import line_ways_each, with_fixed_pays
 from ..display import charts
 from ..display.result import Audience, Result
 from ..display.table import Cell, Table, label, percent
-from ..engine.batch.expansion import can_expand
+from ..engine.batch.expansion import can_expand, detail_read
 from ..model.bets.bet import Bet, line_pays, pays_in_words
 from ..model.bets.catalogue import BetLike, find_bet
 from ..model.cards import MOST_CARDS, Card
@@ -147,7 +147,7 @@ def removal(
         )
     reading = bet.reading
     level = Detail.RANK if reading.ranks else Detail.POINTS
-    finest = Detail.CARD if reading.suits else level
+    finest = detail_read(reading)
     stock = dict(zip(kinds(finest), counts_by(assumed.shoe, finest)))
     present = [card for card, count in stock.items() if count]
 

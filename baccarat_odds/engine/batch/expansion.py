@@ -17,7 +17,7 @@ from ...model.shoe import Detail, kinds
 from ..arrays import Ints, Kinds, Ways
 from ..exact.evaluation import evaluate_by_suit
 from ..exact.tally import check_known, polynomial
-from ..exact.weights import each_in_turn, highest_first, numbered
+from ..exact.weights import added_up, each_in_turn, highest_first, numbered
 
 
 @dataclass(frozen=True)
@@ -120,8 +120,7 @@ def _collected(terms: Expansion) -> Expansion:
         return terms
     terms = replace(terms, cards=highest_first(terms.cards))
     examples, numbers = numbered([*terms.cards, terms.event])
-    orders = np.zeros(len(examples), terms.orders.dtype)
-    np.add.at(orders, numbers, terms.orders)
+    orders = added_up(terms.orders, numbers, len(examples))
     return replace(terms.chosen(examples), orders=orders).chosen(np.flatnonzero(orders))
 
 
