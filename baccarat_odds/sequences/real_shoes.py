@@ -104,7 +104,7 @@ def foreseen_error(results: Results, amounts: Iterable[Values], coups: float) ->
         return math.inf
     effects = _Effects(results)
     others = min(coups - 1, effects.coups_a_shoe)
-    if not others * effects.scarcity <= _SCARCE:
+    if others * effects.scarcity > _SCARCE:
         return math.inf
     errors = [0.0]
     for values in amounts:
@@ -141,7 +141,8 @@ class _Effects:
         self._on_length = shoe.size * (by_kind - self._length)
         self.coups_a_shoe = results.share_counted * shoe.size / self._length  # of those that count
         losses = self._shares @ (self._on_chances / self._chances) ** 2
-        self.scarcity = float(losses.max() / shoe.size)
+        # The chances are undefined where a card's removal leaves no coup that counts.
+        self.scarcity = math.inf if np.isnan(losses).any() else float(losses.max() / shoe.size)
 
     def on(self, values: Values) -> tuple[float, float]:
         """The correlation between two coups' values, and how far the cut card moves their mean.

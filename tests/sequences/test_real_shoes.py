@@ -144,6 +144,12 @@ def test_a_streak_bet_in_real_shoes_agrees_too(monkeypatch):
         assert line[:2] == exact[:2] and near(line[2], exact[2])
 
 
+def test_a_streak_bet_is_dealt_where_one_card_makes_every_decision():
+    """Each shoe has one decision at most, and its nine is as likely to go to either hand."""
+    found = streaks("player", Shoe.from_counts([60, *[0] * 8, 1]), pays="2=1,4=5")
+    assert near(found.house_edge, 1 / 4) and "Simulated" in str(found)
+
+
 def test_a_game_may_be_dealt_from_a_continuous_shuffler(write):
     plan = {"bets": "super-7s", "game": "7-up", "coups": 60}
     worked, played = session(**plan), session(**plan, simulate=20_000)
