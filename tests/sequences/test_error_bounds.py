@@ -86,6 +86,18 @@ def test_the_bound_of_an_endless_session_is_nearly_reached(monkeypatch, wrong_by
         assert 0.85 < abs(found.value - truth) / found.error_bound <= 1, key
 
 
+def test_the_iterative_solver_holds_the_fractions(monkeypatch):
+    plan = {"bets": "player", "system": "1-3-2-6", "bankroll": 8, "goal": 8}
+    exact = session(**plan)
+    monkeypatch.setattr(in_fractions, "_MOST_POSITIONS", 0)
+    monkeypatch.setattr(endless, "_MOST_FILL", 0)
+    monkeypatch.delattr(endless.linalg, "splu")
+    rough = session(**plan)
+    assert (exact.method, rough.method) == ("exact", "bounded")
+    for key in "goal", "ruin", "mean", "coups_played", "staked":
+        assert holds(getattr(rough, key), getattr(exact, key)), key
+
+
 def test_a_solution_with_a_large_residual_is_not_used(monkeypatch):
     def wrong(*system, solved=endless.solved):
         visits, lengths = solved(*system)
