@@ -156,7 +156,7 @@ def _before_the_deal(game: Game) -> Iterator[str]:
     """What a game charges and draws."""
 
     def chances(draw: Draw) -> str:
-        drawn = draw.chances(game.parameter_values())
+        drawn = draw.chances(game.numbers)
         if len(drawn) == 1:
             return plain(*drawn)
         is_guessed = draw.name in game.assumed_names

@@ -15,7 +15,7 @@ from sympy.printing.str import StrPrinter
 from ...display import charts
 from ...display.result import Audience, Result
 from ...display.table import Cell, Label, Maths, Table, percent, probability
-from ...model.bets.amounts import Amount, Named, Quantity, names_in, unknowns, value_of
+from ...model.bets.amounts import Amount, Quantity, names_in, unknowns, value_of
 from ...model.bets.bet import LOSS, Bet, as_written, line_index, line_labels, pays_in_words, placed
 from ...model.bets.catalogue import BetLike, find_bet
 from ...model.bets.pays import amount_of
@@ -291,7 +291,7 @@ def _check_none_follows_commission(rules: Rules) -> None:
 
 
 def _with_commission(pay: Amount, rules: Rules, rate: Any) -> Any:
-    known = {Named(name): value for name, value in (rules.parameters | {COMMISSION: rate}).items()}
+    known = rules.parameters | {COMMISSION: rate}
     if not known.keys() >= set(unknowns(pay)):
         raise InputError("This pay varies from coup to coup. Give the commission a number.")
     return value_of(pay, known)

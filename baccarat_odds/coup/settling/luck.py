@@ -14,7 +14,7 @@ from itertools import product
 from operator import mul
 from typing import Any, NamedTuple
 
-from ...model.bets.amounts import Bonus, Named, Quantity, Sign
+from ...model.bets.amounts import Bonus, Quantity, Sign
 from ...model.cards import DECK
 from ...model.games.game import Game
 from ...model.seats import NO_CARD
@@ -60,7 +60,7 @@ class Luck:
     """How a game's draws can fall, for some values of its parameters."""
 
     def __init__(
-        self, game: Game, parameters: Mapping[Named, Quantity], sign: Sign = Fraction
+        self, game: Game, parameters: Mapping[str, Quantity], sign: Sign = Fraction
     ) -> None:
         self._game, cards = game, game.bonus_cards
         self._weights = {

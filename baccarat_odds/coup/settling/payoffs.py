@@ -11,15 +11,7 @@ from typing import NamedTuple
 
 from ...engine.exact.tally import tally_each
 from ...engine.exact.twins import NO_TWINS, Twins
-from ...model.bets.amounts import (
-    Bonus,
-    FromCards,
-    Named,
-    Unknown,
-    bonuses_joined,
-    unknowns,
-    value_of,
-)
+from ...model.bets.amounts import Bonus, FromCards, Unknown, bonuses_joined, unknowns, value_of
 from ...model.bets.bet import LOSS, MAX_LINES, Bet, narrowed, varies, with_lines
 from ...model.bets.pays import amount_of, checked_pay
 from ...model.drawing import NOTHING_HELD, Held
@@ -87,7 +79,7 @@ class Situations:
 
     def known(self, read: Seen, fall: Fall) -> dict[Unknown, Fraction]:
         """The value of each unknown that the pays use."""
-        values: dict[Unknown, Fraction] = {Named(name): value for name, value in fall.drawn}
+        values: dict[Unknown, Fraction] = dict(fall.drawn)
         values.update(zip(self.from_cards, map(Fraction, read)))
         values.update(zip(self.bonuses, map(Fraction, fall.bonuses)))
         return values
@@ -110,7 +102,7 @@ class Situations:
         """`values` are the numbers read, and then each seat's first twin."""
         read, twins = values[: len(self.from_cards)], values[len(self.from_cards) :]
         used = self._used_by(lines)
-        draws = tuple(draw.name for draw in self._game.random if Named(draw.name) in used)
+        draws = tuple(draw.name for draw in self._game.random if draw.name in used)
         first_twins = dict(zip(self.twins.seats, twins))
         cards = repeats(self.bonuses_paying(lines), first_twins) if twins else ()
         return Situation(lines, read, Exposure(cards, len(self.bonuses), draws))
@@ -172,7 +164,7 @@ class Payer:
 
 @lru_cache(maxsize=4)
 def _luck_in(game: Game) -> Luck:
-    return Luck(game, game.parameter_values())
+    return Luck(game, game.numbers)
 
 
 _payer = lru_cache(maxsize=256)(Payer)
@@ -221,8 +213,9 @@ def line_ways_each(
 
 def depends_on_luck(bet: Bet, rules: Rules) -> bool:
     """Whether its pay depends on a random draw."""
-    kinds = {type(each) for line in bet.lines for each in unknowns(amount_of(line.pays))}
-    return Named in kinds or (Bonus in kinds and rules.in_force.bonus_cards is not None)
+    drawn = (str, Bonus) if rules.in_force.bonus_cards else str  # a name that is left is a draw's
+    read = (each for line in bet.lines for each in unknowns(amount_of(line.pays)))
+    return any(isinstance(each, drawn) for each in read)
 
 
 @lru_cache(maxsize=64)

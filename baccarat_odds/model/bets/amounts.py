@@ -13,13 +13,6 @@ from ..readings import RELATIONS, Reading
 
 
 @dataclass(frozen=True)
-class Named:
-    """A parameter, or a random draw."""
-
-    name: str
-
-
-@dataclass(frozen=True)
 class FromCards:
     """A whole number that the cards decide, such as a total."""
 
@@ -50,7 +43,7 @@ class Calculation:
     place: str = field(default="", compare=False)
 
 
-Unknown = Named | FromCards | Bonus
+Unknown = str | FromCards | Bonus  # text is the name of a parameter, or of a random draw
 Amount = Fraction | Unknown | Calculation
 # A Fraction; or, while a parameter is being solved for, a function of that parameter.
 Quantity = Any
@@ -68,7 +61,7 @@ def unknowns(amount: Amount) -> list[Unknown]:
 
 
 def names_in(amount: Amount) -> list[str]:
-    return [unknown.name for unknown in unknowns(amount) if isinstance(unknown, Named)]
+    return [unknown for unknown in unknowns(amount) if isinstance(unknown, str)]
 
 
 def filled_in(amount: Amount, numbers: Mapping[str, Fraction]) -> Amount:
@@ -77,7 +70,7 @@ def filled_in(amount: Amount, numbers: Mapping[str, Fraction]) -> Amount:
     def fill(part: Amount) -> Amount:
         if isinstance(part, Calculation):
             return Calculation(part.operation, tuple(map(fill, part.parts)), part.place)
-        return numbers.get(part.name, part) if isinstance(part, Named) else part
+        return numbers.get(part, part) if isinstance(part, str) else part
 
     filled = fill(amount)
     return filled if unknowns(filled) else Fraction(value_of(filled, {}))

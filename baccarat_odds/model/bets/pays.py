@@ -16,7 +16,7 @@ from ...support.numbers import MAX_PAY, Number, plain
 from ...support.titles import Titled
 from ..seats import SEATS_OF
 from . import language
-from .amounts import Amount, Bonus, Calculation, FromCards, Named, filled_in
+from .amounts import Amount, Bonus, Calculation, FromCards, filled_in
 from .language import OPERATORS, SIGNS, WORDS, Translator, condition, on_one_line
 from .vocabulary import OF_NUMBERS, SHOE_CARD
 from .words import amount_in_words
@@ -135,7 +135,7 @@ class _AmountTranslator(Translator):
             case ast.Constant(int() | float()):
                 return self.number(node)
             case ast.Name(name) if name in self.names:
-                return Named(name)
+                return name
             case ast.Name(name):
                 words = WORDS if self.of_coup else []
                 self.unknown(node, name, [*self.names, *words])

@@ -95,9 +95,8 @@ def with_rules(game: Game, rules: Mapping[str, Any]) -> Game:
     guesses = game.guesses.difference(changes)
     game = replace(game, drawing=drawing, parameters=tuple(parameters.items()), guesses=guesses)
     # Work out all that the parameters decide, so that an error in it shows at once.
-    values = game.parameter_values()
     for draw in game.draws:
-        draw.chances(values)
+        draw.chances(game.numbers)
     for bet in game.bets:
         placed(bet, game.numbers, game.fee)
     return game

@@ -8,7 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from ...support.errors import InputError, about, listed
 from ...support.numbers import plain
-from ..bets.amounts import Amount, Named, Quantity, Sign, names_in, value_of
+from ..bets.amounts import Amount, Quantity, Sign, names_in, value_of
 from ..bets.bet import Bet
 from ..drawing import Drawing
 from ..shoe import Shoe
@@ -27,13 +27,13 @@ class Draw:
     values: tuple[Fraction, ...]
     weights: tuple[Amount, ...]
 
-    def chances(self, parameters: Mapping[Named, Fraction]) -> dict[Fraction, Fraction]:
+    def chances(self, parameters: Mapping[str, Fraction]) -> dict[Fraction, Fraction]:
         """The chance of each value that can be drawn."""
         weights = self.weights_for(parameters)
         return {value: weight / sum(weights.values()) for value, weight in weights.items()}
 
     def weights_for(
-        self, parameters: Mapping[Named, Quantity], sign: Sign = Fraction
+        self, parameters: Mapping[str, Quantity], sign: Sign = Fraction
     ) -> dict[Fraction, Quantity]:
         """The weight of each value that can be drawn."""
         weights = {}
@@ -85,7 +85,7 @@ class Game:
     @cached_property
     def numbers(self) -> dict[str, Fraction]:
         """Each parameter's value, by its name."""
-        return {named.name: value for named, value in self.parameter_values().items()}
+        return self.parameter_values()
 
     @cached_property
     def assumed_names(self) -> set[str]:
@@ -99,10 +99,10 @@ class Game:
 
     def parameter_values(
         self, unknown: Mapping[str, Quantity] | None = None, sign: Sign = Fraction
-    ) -> dict[Named, Quantity]:
+    ) -> dict[str, Quantity]:
         """Each parameter's value. Those in `unknown` have the one given there."""
         written = dict(self.parameters)
-        values: dict[Named, Quantity] = {}
+        values: dict[str, Quantity] = {}
         for name in _each_after_its_parts(written):
             with about(f"The parameter {name}:"):
                 if unknown and name in unknown:
@@ -110,8 +110,8 @@ class Game:
                 else:
                     value = value_of(written[name], values, sign)
                 _check_size(value)
-                values[Named(name)] = value
-        return {Named(name): values[Named(name)] for name in written}
+                values[name] = value
+        return {name: values[name] for name in written}
 
 
 def _check_size(value: Quantity) -> None:
