@@ -4,44 +4,26 @@ from collections import Counter
 from fractions import Fraction
 from itertools import permutations
 
+import naive
 import pytest
 
 import baccarat_odds as bo
 from baccarat_odds import InputError, Shoe, chance, odds
-from baccarat_odds.model.cards import DECK
 
-FEW = ["Ah", "3h", "3h", "5s", "6d", "8c", "Kh", "Qs"]
-SHOE = Shoe.from_counts([FEW.count(str(card)) for card in DECK])
-
-
-def points(card):
-    return {"A": 1, "K": 0, "Q": 0}.get(card[0]) if card[0].isalpha() else int(card[0])
+FEW = [naive.Card(*face) for face in ("Ah", "3h", "3h", "5s", "6d", "8c", "Kh", "Qs")]
+SHOE = Shoe.from_counts(naive.counts(FEW))
 
 
 def cards_taken(six):
-    p1, b1, p2, b2, fifth, _ = map(points, six)
-    player, banker = (p1 + p2) % 10, (b1 + b2) % 10
-    if max(player, banker) >= 8:
-        return 4
-    if player > 5:
-        return 4 + (banker <= 5)
-    against = {3: set(range(10)) - {8}, 4: range(2, 8), 5: range(4, 8), 6: (6, 7), 7: ()}
-    return 5 + (fifth in against.get(banker, range(10)))
+    player, banker = naive.play(six)
+    return len(player) + len(banker)
 
 
-@pytest.mark.parametrize(
-    ("word", "read"),
-    [
-        ("points", points),
-        ("rank", lambda card: card[0]),
-        ("suit", lambda card: card[1]),
-        ("color", lambda card: "red" if card[1] in "hd" else "black"),
-    ],
-)
+@pytest.mark.parametrize("word", ["points", "rank", "suit", "color"])
 @pytest.mark.parametrize("places", [(4,), (5,), (4, 5), (0, 1), (2, 5), (3, 4)])
-def test_cards_come_in_the_shoes_order(word, read, places):
+def test_cards_come_in_the_shoes_order(word, places):
     expected = Counter(
-        (*(str(read(six[place])) for place in places), str(cards_taken(six)))
+        (*(str(getattr(six[place], word)) for place in places), str(cards_taken(six)))
         for six in permutations(FEW, 6)
     )
     found = chance(None, SHOE, by=[*(f"card[{place}].{word}" for place in places), "cards"])
