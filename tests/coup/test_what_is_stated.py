@@ -47,6 +47,12 @@ def test_a_formula_carries_a_commission_through_the_whole_game(write):
         bo.formula("banker", game=game, commission=sympy.Symbol("c"))
 
 
+def test_a_commission_that_is_capped_cannot_be_a_symbol(write):
+    game = write(CAPPED.replace("meter, 100", "9 - commission, 8.5"), "game.toml")
+    with pytest.raises(bo.InputError, match="comparison depends on the commission"):
+        bo.formula("tie", game=game, commission=sympy.Symbol("c"))
+
+
 def test_a_formula_takes_a_parameter_that_is_set_to_its_own_value(write):
     found = bo.formula("tie", game=write(CAPPED, "game.toml"), set={"meter": 50})
     assert found.house_edge.subs(found.d, 8) == bo.odds(tie_pays=50)["tie"].house_edge

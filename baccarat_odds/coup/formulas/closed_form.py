@@ -291,10 +291,15 @@ def _check_none_follows_commission(rules: Rules) -> None:
 
 
 def _with_commission(pay: Amount, rules: Rules, rate: Any) -> Any:
+    def sign(quantity: Quantity) -> Fraction:
+        if _is_symbolic(quantity):
+            raise InputError("A cap or a comparison depends on the commission. Give it a number.")
+        return Fraction(quantity)
+
     known = rules.parameters | {COMMISSION: rate}
     if not known.keys() >= set(unknowns(pay)):
         raise InputError("This pay varies from coup to coup. Give the commission a number.")
-    return value_of(pay, known)
+    return value_of(pay, known, sign)
 
 
 def _is_symbolic(value: object) -> bool:
