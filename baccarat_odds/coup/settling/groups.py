@@ -64,7 +64,7 @@ def knowing(assumed: Assumptions, given: str | None) -> Assumptions:
 
 
 def read_by(by: By, assumed: Assumptions) -> Labels:
-    """By that have been checked, and do not make too many rows in this game."""
+    """Expressions that have been checked, and do not make too many rows in this game."""
     name = argument("by")
     texts = list(by) if isinstance(by, Iterable) and not isinstance(by, str) else [by]
     if not texts:
