@@ -31,9 +31,7 @@ def figures(result):
 
 
 @pytest.mark.parametrize("game", OTHER_VALUES)
-@pytest.mark.parametrize(
-    "question", ["odds", "every pay", "compare", "together", "catalogue", "by"]
-)
+@pytest.mark.parametrize("question", QUESTIONS)
 def test_a_figure_is_marked_just_if_other_values_would_move_it(game, question):
     ask = QUESTIONS[question]
     usual, changed = figures(ask(game=game)), figures(ask(game=game, set=OTHER_VALUES[game]))

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import sympy
 from conftest import STORED
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 
 import baccarat_odds as bo
 from baccarat_odds import Bet, InputError, Procedure, Rules, Shoe, odds
@@ -33,7 +33,7 @@ def chances(priced):
 
 
 @pytest.mark.lengthy
-@settings(max_examples=20, suppress_health_check=list(HealthCheck))
+@settings(max_examples=20)
 @given(game=naive_games.games)
 def test_every_pay_has_the_naive_twins_chance(write, game):
     rules = Rules(game=write(game.text, "game.toml"))
