@@ -38,7 +38,7 @@ def find_bets(draft: Draft) -> None:
     else:
         results = [p for p in draft.unused() if p.heading in given or _may_be_a_result(p)]
     # A bet's own results are placed before any that are of all the bets together.
-    results.sort(key=lambda p: (p.heading not in given, not _owner(p, "result")))
+    results.sort(key=lambda p: (p.heading not in given, _is_a_sum(p), not _owner(p, "result")))
     results = results[:_MOST_TRIED]
 
     declared = _declared_wagers(draft)
@@ -68,6 +68,11 @@ def find_bets(draft: Draft) -> None:
 
 def _is_a_result(role: str) -> bool:
     return roles.parts(role)[0] in ("payout", *roles.LEDGERS)
+
+
+def _is_a_sum(profile: Profile) -> bool:
+    """Of two running sums, the first is taken for the balance."""
+    return plain_name(profile.heading).startswith(("running", "cum", "total"))
 
 
 def _is_named(profile: Profile) -> bool:

@@ -56,6 +56,8 @@ def column_for(sentence: Sentence, place: int) -> str:
         name = f"{opening} amount" if slot.kind == "n" else opening
     else:
         name = _UNNAMED[slot.kind]
+    if slot.kind == "n" and name in ("natural", "pair"):  # which are the columns of marks
+        name += " amount"
     twins = sum(each.kind == slot.kind and each.label == slot.label != "" for each in earlier)
     return " ".join(name.split()[-8:]) + "'" * twins
 
