@@ -1,6 +1,6 @@
 """The audit: the logs stream past every check, the tests share alpha, and a verdict follows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
@@ -17,7 +17,7 @@ from ..model.seats import TIE
 from ..model.shoe import Shoe
 from ..support.errors import InputError, argument, listed, plural
 from .checks import Outcome, Setting, not_run
-from .checks.cards import StartingCards
+from .checks.cards import CARD_TESTS, StartingCards
 from .checks.columns import Copies, Gaps, StatedTallies
 from .checks.outcomes import Outcomes, Zeros
 from .checks.payouts import Payouts
@@ -180,7 +180,7 @@ class Judgement:
             if test.name in self.rejected:
                 yield Finding(test.name, test.departure, cause=test.name.replace(" ", "-"))
 
-    def add_to(self, tests: set[str], sentence: str) -> None:
+    def add_to(self, tests: Collection[str], sentence: str) -> None:
         self.findings = [
             replace(finding, message=f"{finding} {sentence}") if finding.check in tests else finding
             for finding in self.findings
@@ -225,8 +225,9 @@ def concluded(
     if not is_the_shoe_known:
         not_checked += _ask_about_the_shoe(audit, judgement, float(alpha))
 
-    if "repeats" in judgement.failed:
-        judgement.add_to(judgement.rejected, "The repeats may be one cause.")
+    judgement.add_to(CARD_TESTS, "See how the shoe is filled, shuffled and dealt from.")
+    for check in sorted(judgement.failed & {"repeats", "reused cards"}):
+        judgement.add_to({*judgement.rejected, "stock"}, f"The {check} may be one cause.")
     if any(SKIPPED in part.account.notes for part in audit.parts):
         judgement.add_to(judgement.rejected, "The skipped rows may be one cause.")
     as_dealt = None

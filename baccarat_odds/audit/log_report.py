@@ -219,7 +219,7 @@ class Validation(Verdict):
         elif "winners" in failed and not has_cards:
             if not (self.counts["tie"] or self._no_ties):
                 yield f"If ties are dealt but not counted, pass {argument('no_ties', True)}."
-            yield f"The cards may show the cause. {by_lines}"
+            yield f"Cards may show the cause. If they pass, see how wins are counted. {by_lines}"
 
     def _data(self) -> dict[str, Any]:
         lists = {

@@ -1,14 +1,14 @@
 """Tests of counts against the exact odds. Floats serve here: nothing that they give is exact."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
-from ..engine.arrays import Floats, Ints
+from ..engine.arrays import Flags, Floats, Ints
 from ..model.cards import WINNERS
 from ..model.shoe import Shoe
 
@@ -39,6 +39,7 @@ class Fit:
     names: Sequence[str] = ()  # of what each cell counts
     by_cell: bool = False  # whether one cell far off is enough to fail it
     constraints: int = 1
+    margins: Mapping[str, Flags] = field(default_factory=dict)  # cells that may be off together
 
 
 class Tested(NamedTuple):
@@ -102,14 +103,19 @@ def _departure(fit: Fit, p: float) -> str:
             f"Each winner depends on the one before ({in_words(p)}). If the log was sorted or "
             "filtered, give it in the order dealt."
         )
-    expected = fit.chances * fit.observed.sum()
-    cell = int(np.argmax((fit.observed - expected) ** 2 / (expected + 5)))
     if (impossible := fit.observed * (fit.chances == 0)).sum() > fit.doubt:
         cell = int(impossible.argmax())
         return f"There are {int(impossible[cell]):,} {fit.names[cell]}, where none can come."
+    names = [*fit.names, *fit.margins]
+    observed, expected = (
+        np.append(cells, [cells[margin].sum() for margin in fit.margins.values()])
+        for cells in (fit.observed, fit.chances * fit.observed.sum())
+    )
+    cell = int(np.argmax((observed - expected) ** 2 / (expected + 5)))
+    count = f"{'about ' if fit.doubt else ''}{int(observed[cell]):,} {names[cell]}"
     return (
-        f"The counts do not fit the exact odds ({in_words(p)}). Furthest off: "
-        f"{int(fit.observed[cell]):,} {fit.names[cell]}, where {expected[cell]:,.1f} were expected."
+        f"The counts do not fit the exact odds ({in_words(p)}). Furthest off: {count}, where "
+        f"{expected[cell]:,.1f} were expected."
     )
 
 

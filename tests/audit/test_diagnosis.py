@@ -449,3 +449,8 @@ def test_a_pair_of_faults_is_listed_though_one_other_fault_fits_the_counts_too()
     names = [s.name for s in validate({"banker": 45396, "player": 44187, "tie": 10417}).suspects]
     assert {"no-tens", "naturals-ignored+final-total-for-third-card"} <= set(names)
     assert not any("no-tens+" in name for name in names)
+
+
+def test_a_banker_who_wavers_after_a_stand_is_told_to_go_by_his_total_alone():
+    (finding,) = (f for f in validate(log_of("6 by suit after a stand")).findings if f.count)
+    assert "the rule is to stand, by his own total alone" in finding.message

@@ -29,7 +29,7 @@ _PLACES = 128  # coups of a shoe that are looked at
 _REACHED = 0.9  # the share of shoes that must get to a place; the cut card selects the later ones
 _FEWEST_SHOES = 20
 _BY_PLACE, _NEIGHBOURS = "place in the shoe", "neighbouring cards"
-_TESTS = ("card values", "pairs", "card frequencies", "suits", _BY_PLACE, _NEIGHBOURS)
+CARD_TESTS = ("card values", "pairs", "card frequencies", "suits", _BY_PLACE, _NEIGHBOURS)
 _IS_PRINTED = "a card is printed on the table"
 
 
@@ -68,7 +68,7 @@ class StartingCards(Check):
     def results(self) -> Iterator[Outcome]:
         having = int(self._rank_pairs.sum())
         if why := self.setting.why_not(having, "cards"):
-            yield from (not_run(test, why) for test in _TESTS)
+            yield from (not_run(test, why) for test in CARD_TESTS)
             return
         shoe, codes = self.setting.shoe, self.setting.starting_cards
         level, doubt = self.setting.detail, self.setting.doubt_with(having)
@@ -85,7 +85,9 @@ class StartingCards(Check):
             names = [f"starting {card.plural}" for card in kinds(level)]
             yield fit("card frequencies", codes @ belongs(level), counts_by(shoe, level), names)
         else:
-            yield not_run("card frequencies", "it needs every 10, J, Q and K by its rank, not as 0")
+            yield not_run(
+                "card frequencies", "the cards read do not always tell 10, J, Q and K apart"
+            )
         if codes[SUITS[:-1] < 0].any() or detail(shoe) < Detail.CARD:
             yield not_run("suits", "it needs a suit to be read for every card")
         else:

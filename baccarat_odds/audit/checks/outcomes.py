@@ -1,12 +1,13 @@
 """How coups end, against the exact odds: winners, totals, cards per coup, and third cards of 0."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy import special
 
 from ...engine.arrays import sizes_of
-from ...model.cards import BASE, FEWEST_CARDS, MOST_CARDS, POINTS, WINNERS
+from ...model.cards import BASE, FEWEST_CARDS, MOST_CARDS, POINTS, SIDES, WINNERS
 from ...model.seats import NO_CARD, THIRDS
 from ...support.parts import parted
 from ..diagnosis.cells import SPOTS, played_wrongly, spot_numbers, way_of
@@ -54,17 +55,20 @@ class Outcomes(Check):
     def results(self) -> Iterator[Outcome]:
         setting = self.setting
         yield self.winners_fit() if setting.coups else not_run("winners", "no coups were read")
-        totals = [f"coups of Player {p}, Banker {b}" for p in POINTS for b in POINTS]
+        by = " by their cards" if self._sizes.any() else ""
+        totals = [f"coups of Player {p}, Banker {b}{by}" for p in POINTS for b in POINTS]
+        margins = {
+            f"coups of {side.title()} {total}{by}": own.ravel() == total
+            for side, own in zip(SIDES, np.indices((BASE, BASE)))
+            for total in POINTS
+        }
         sizes = [f"coups of {size} cards" for size in _SIZES]
-        for test, needs, observed, chances, names in [
-            ("final totals", "totals", self._totals, setting.right.totals, totals),
-            ("cards per coup", "cards", self._sizes, setting.right.sizes, sizes),
-        ]:
-            having = int(observed.sum())
-            if why := setting.why_not(having, needs):
-                yield not_run(test, why)
-            else:
-                yield Fit(test, setting.shoe, observed, chances, setting.doubt_with(having), names)
+        of_totals = Fit("final totals", setting.shoe, self._totals, setting.right.totals, 0, totals)
+        of_sizes = Fit("cards per coup", setting.shoe, self._sizes, setting.right.sizes, 0, sizes)
+        for fit, needs in [(replace(of_totals, margins=margins), "totals"), (of_sizes, "cards")]:
+            having = int(fit.observed.sum())
+            why = setting.why_not(having, needs)
+            yield not_run(fit.test, why) if why else replace(fit, doubt=setting.doubt_with(having))
         if self._successions.any():
             yield independence(self._successions, setting.shoe, setting.doubt)
         else:

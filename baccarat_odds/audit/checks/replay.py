@@ -140,7 +140,7 @@ class Replay(Check):
         for side, times in self._overlong.items():
             if times.wrong:
                 what, place = f"{side.title()} took more than three cards", self.setting.place
-                rule = "a hand draws at most once. The other findings leave those coups out"
+                rule = "a hand draws at most once. Those coups were not replayed"
                 findings.append(times.finding(place, "draws", "too-many-cards", what, rule))
         known = self.diagnosis.known_faults()
         for name in (name for name in _NEEDS if self.seen[name]):

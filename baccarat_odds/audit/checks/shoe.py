@@ -113,7 +113,8 @@ class Stock(Check):
                 f" If several tables share shoe numbers, pass {argument('columns', 'table=NAME')}; "
                 f"if the shoe column does not mark shuffles, {argument('columns', 'shoe=')}"
             )
-        what = f"{self._overdrawn:,} of {plural(self._shoes, 'shoe')} dealt more of a card"
+        shoes = f"{self._overdrawn:,} of {plural(self._shoes, 'shoe')}"
+        what = f"In their legal coups alone, {shoes} dealt more of a card"
         example = f"the one from {self.setting.place(line)} dealt at least {words}"
         message = f"{what} than there is in {self._shoe}: {example}. {remedy}"
         return Finding("stock", message, self._overdrawn, self._shoes, cause="overdrawn-shoe")
@@ -153,7 +154,8 @@ class Reused(Check):
         first, second = at = np.unravel_index(tails.argmin(), tails.shape)
         if tails[at] < _STUCK_BY_CHANCE:
             again = f"{_SEATS[second]} in the {'same' if first > len(SEATS) else 'next'} coup"
-            what = f"{names[first]} comes again as {again}: {same[at]:,} of {seen[at]:,} times."
+            times = f"{same[at]:,} times in a sample of {seen[at]:,}"
+            what = f"{names[first]} comes again as {again}: {times}."
             yield Finding("reused cards", what, int(same[at]), int(seen[at]), True, "reused-card")
 
 
@@ -205,7 +207,7 @@ class Repeats(Check):
         message = (
             f"Coups repeat: {self._length} or more in a row from {place(first)} come again from "
             f"{place(second)}. Perhaps a shoe is not reshuffled, or the generator is seeded again. "
-            "This is the first repeat. If the log just holds some history twice, remove the copies."
+            "If the log just holds some history twice, remove the copies."
         )
         yield Finding("repeats", message, cause="repeated-coups")
 

@@ -95,6 +95,8 @@ def _stray_draws(found: Diagnosis, left: Flags) -> Iterator[Shown]:
         new, wrong, seen = np.any([there & wrong_draws, there & alike_in_the_log, there], axis=1)
         is_steady = coups.times[wrong].sum() == coups.times[seen].sum() >= FEWEST["draws"]
         cause = "wrong-cell" if is_steady and spots[0] in TABLE_SPOTS else "stray-draws"
+        if " when Player stood" in what and not is_steady:
+            rule += ", by his own total alone, and not by a third card left from an earlier coup"
         fault = Fault(cause, what, rule=rule, cells=len(spots))
         yield _narrowed(found, Shown(fault, wrong, seen), new, SIDES.index(spots[0].hand))
 
@@ -103,7 +105,8 @@ def _wrong_totals(found: Diagnosis, left: Flags) -> Iterator[Shown]:
     dealt = found.played[PLAYER[0]] >= 0
     for side, wrong, totals in zip(SIDES, left[PLAYER_TOTAL:], found.coups.totals):
         flaw = "does not fit its cards" if dealt[wrong].any() else "is above 9"
-        what, rule = f"{side.title()}'s total {flaw}", "a total is the sum's last digit"
+        what = f"{side.title()}'s total {flaw}"
+        rule = "a total is the sum's last digit, and every card that is drawn must be logged"
         yield Shown(Fault("wrong-total", what, aspect="totals", rule=rule), wrong, totals >= 0)
 
 
