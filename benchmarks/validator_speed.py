@@ -33,6 +33,10 @@ def measure():
         met = told.seconds < 60 and told.megabytes < 500
         yield Row("A million coups of console text", str(told), "under 60 s and 500 MB", met)
 
+        write_tallies(13_000, console)
+        tallied = process(*COMMAND, "validate", console)
+        yield within("A summary of 13,000 running tallies, with their shares", tallied, 15)
+
         for shape in SHAPES:
             write(200_000, shape, path := Path(folder, "log"))
             usual, pandas = in_turns([[*COMMAND, "validate", path], importing], 5)
@@ -112,6 +116,15 @@ def write_console(coups, path):
             f"Result: {row.winner}\n\n"
             for number, row in enumerate(deal(coups), 1)
         )
+
+
+def write_tallies(coups, path):
+    wins = dict.fromkeys(["banker", "player", "tie"], 0)
+    with path.open("w") as file:
+        for number, row in enumerate(deal(coups), 1):
+            wins[row.winner] += 1
+            tallies = (f"{side} {count} ({count / number:.1%})" for side, count in wins.items())
+            print("So far", ", ".join(tallies), file=file)
 
 
 def against(what, cost, rival, name, target=2):

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 DecimalMark = Literal[".", ","]
@@ -61,6 +62,7 @@ class Numeral(NamedTuple):
         return self.printed / 100 if self.is_percent else self.printed
 
 
+@lru_cache(maxsize=4096)
 def read_numeral(text: str, decimal_mark: DecimalMark = ".") -> Numeral | None:
     """One number, or None if the text is anything else.
 

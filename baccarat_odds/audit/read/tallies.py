@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +31,8 @@ class LoggedTally(NamedTuple):
     doubt: int = 0  # how far each may be off, where it comes from a rounded share
 
 
-class TallyRow(NamedTuple):
+@dataclass(frozen=True)
+class TallyRow:
     """Banker's, Player's and perhaps the ties' counts or shares, as they were written."""
 
     texts: tuple[str, ...]
@@ -51,7 +54,7 @@ class TallyRow(NamedTuple):
     def _all_texts(self) -> list[str]:
         return [*self.texts, *(text for _, text in self.apart)]
 
-    @property
+    @cached_property
     def counts(self) -> list[int] | None:
         """None unless each is a whole number. 45.860 is none where it fits as a percentage."""
         counts = [count for count in map(count_in, self._all_texts) if count is not None]
@@ -59,11 +62,11 @@ class TallyRow(NamedTuple):
             return None
         return list(map(int, self._by_side(counts)))
 
-    @property
+    @cached_property
     def shares(self) -> tuple[list[Fraction], Fraction] | None:
         """As parts of one, with the worth of their last digit. None unless they add up."""
         numerals = [numeral for numeral in map(read_numeral, self._all_texts) if numeral]
-        if len(numerals) < len(self._all_texts):
+        if len(numerals) < len(self._all_texts) or any(each.printed > 100 for each in numerals):
             return None
         unit = Fraction(1, 100) if sum(numeral.printed for numeral in numerals) > 2 else 1
         shares = self._by_side([numeral.printed * unit for numeral in numerals])
@@ -205,7 +208,7 @@ def _from_shares(rows: list[TallyRow], options: Options) -> LoggedTally:
             f"Give the number of coups that they are shares of with {argument('coups')}."
         )
     if len(shares) < len(WINNERS):
-        shares.append(Fraction(0 if leaves_no_ties else 1 - sum(shares)))
+        shares = [*shares, Fraction(0 if leaves_no_ties else 1 - sum(shares))]
     counts = [round(share / sum(shares) * coups) for share in shares]
     counts[counts.index(max(counts))] += coups - sum(counts)
     if options.no_ties and len(row.texts) < len(WINNERS):

@@ -8,11 +8,12 @@ they can never accuse.
 import re
 from bisect import bisect
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import groupby, pairwise, product
 from operator import attrgetter
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from ....model.cards import SIDES, WINNERS
 from ....support.errors import argument, quoted
@@ -32,6 +33,9 @@ _MOST_LISTED = 4  # sets, in a question
 _FEWEST_BATCHES = 4  # sets in the same words, before they are taken for parts of one run
 _MOST_OTHER_LINES = 40  # that have a side and a number
 _NEAR = 12  # lines, within which a set's total stands if the text has many
+_LINE = attrgetter("line")
+
+OnALine = TypeVar("OnALine", Figure, "_Set")
 
 
 class _Set(NamedTuple):
@@ -40,6 +44,10 @@ class _Set(NamedTuple):
     figures: tuple[Figure, ...]
     row: TallyRow
     is_proved: bool
+
+    @property
+    def line(self) -> int:
+        return self.figures[0].line
 
     @property
     def wording(self) -> tuple[str, ...]:
@@ -145,7 +153,7 @@ class Summary(LogTable):
 
         def told(each: _Set) -> str:
             added = ", with the special wins added" if each.row.apart else ""
-            start = f"\n  line {each.figures[0].line:,}{added}"
+            start = f"\n  line {each.line:,}{added}"
             if are_several and not each.row.counts:  # any size may be of all the sets together
                 return f"{start}: shares ({each.row}), to be multiplied by that set's own coups"
             counts = self._tally(each.row).counts
@@ -207,9 +215,9 @@ def _sets_in(figures: list[Figure], coups: int | None) -> list[_Set]:
     return _without_doubles(sets)
 
 
-def _near(figures: list[Figure], other: Figure) -> list[Figure]:
-    place = partial(bisect, figures, key=attrgetter("line"))
-    return figures[place(other.line - _NEAR - 1) : place(other.line + _NEAR)]
+def _near(in_order: list[OnALine], other: OnALine) -> list[OnALine]:
+    place = partial(bisect, in_order, key=_LINE)
+    return in_order[place(other.line - _NEAR - 1) : place(other.line + _NEAR)]
 
 
 def _is_a_size(figure: Figure) -> bool:
@@ -238,27 +246,26 @@ def _with_and_without_specials(
     within = TallyRow(tuple(figure.text for figure in chosen), size)
     alike = [f for f in specials if ("%" in f.text) == ("%" in chosen[0].text)]
     by_side = {figure.side: figure.text for figure in reversed(alike)}
-    for row in dict.fromkeys([within, within._replace(apart=tuple(by_side.items()))]):
+    for row in dict.fromkeys([within, replace(within, apart=tuple(by_side.items()))]):
         is_whole = len(chosen) == len(WINNERS)
         if (counts := row.counts) and all(counts[: len(SIDES)]):
             is_proved = is_whole and sum(counts) in totals
-            yield _Set(chosen, row._replace(coups=sum(counts)) if is_proved else row, is_proved)
+            yield _Set(chosen, replace(row, coups=sum(counts)) if is_proved else row, is_proved)
         elif row.shares and all(row.shares[0][: len(SIDES)]):
             shares, digit = row.shares  # which some counts of that many coups must give
             gaps = (abs(share - Fraction(round(share * size), size)) for share in shares if size)
             is_its_size = all(gap <= digit + 1e-6 for gap in gaps)
-            yield _Set(chosen, row if is_its_size else row._replace(coups=None), is_whole)
+            yield _Set(chosen, row if is_its_size else replace(row, coups=None), is_whole)
 
 
 def _without_doubles(sets: list[_Set]) -> list[_Set]:
     """Counts and their shares are one summary, and prove each other. No figure is in two."""
-    shares = [each for each in sets if each.is_proved and not each.row.counts]
+    shares = sorted((each for each in sets if each.is_proved and not each.row.counts), key=_LINE)
 
     def proved(counted: _Set) -> _Set:
-        near = (s for s in shares if abs(s.figures[0].line - counted.figures[0].line) <= _NEAR)
-        if counted.is_proved or not any(each.agrees_with(counted) for each in near):
+        if counted.is_proved or not any(s.agrees_with(counted) for s in _near(shares, counted)):
             return counted
-        return _Set(counted.figures, counted.row._replace(coups=None), True)
+        return _Set(counted.figures, replace(counted.row, coups=None), True)
 
     kept: list[_Set] = []
     owners: dict[Figure, tuple[Figure, ...]] = {}
