@@ -207,8 +207,6 @@ class Validation(Verdict):
         by_lines = f"See that each coup line has {_ITS_FORM}" if has_lines else BY_COUP_LINES
         failed, has_cards = {finding.check for finding in self.findings}, self._basis["cards"]
         says_enough = has_lines and (failed or (has_cards and self._basis["bets"]))
-        if "draws" in failed and self.coups < _ENOUGH_FOR_A_CAUSE and not self.edges_as_dealt:
-            yield f"With {_ENOUGH_FOR_A_CAUSE:,} coups or more, the cause may be plainer."
         if self.verdict == "inconclusive" and not self.unread:
             more = f"Log {max(1, self._settings['min_coups']):,} coups or more."
             yield more if has_cards else f"{more} Cards show faults sooner. {by_lines}"
@@ -216,6 +214,8 @@ class Validation(Verdict):
             yield f"A card that the game draws and does not print looks like a fault. {by_lines}"
         elif self._is_partly_read and not says_enough:
             yield advice(by_lines, with_counts=not (failed or any(self._basis.values())))
+        elif "draws" in failed and self.coups < _ENOUGH_FOR_A_CAUSE and not self.edges_as_dealt:
+            yield f"With {_ENOUGH_FOR_A_CAUSE:,} coups or more, the cause may be plainer."
         elif "winners" in failed and not has_cards:
             if not (self.counts["tie"] or self._no_ties):
                 yield f"If ties are dealt but not counted, pass {argument('no_ties', True)}."

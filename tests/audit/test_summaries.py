@@ -261,3 +261,9 @@ def test_an_example_hand_does_not_hide_the_counts_beside_it():
     example = {"playerCards": ["10s", "3h", "As"], "bankerCards": ["5c", "Ks"], "winner": "B"}
     counts = {"pWins": 445_101, "bWins": 459_359, "tWins": 95_540, "total": 10**6}
     assert validate(counts | {"exampleHand": example}).coups == 10**6
+
+
+def test_the_words_of_a_sentence_are_not_offered_as_columns(write):
+    with pytest.raises(InputError, match="only counts") as refusal:
+        validate(write("Player wins 4591 times\nBanker wins 4437 times\nTie happens 972 times\n"))
+    assert "what a column holds" not in str(refusal.value)

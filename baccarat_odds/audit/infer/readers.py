@@ -301,7 +301,8 @@ def _not_understood(texts: list[Text], drafts: list[Draft], options: Options) ->
         doubts = (doubt for draft in drafts for doubt in draft.doubts.values())
         what = next(doubts, "No winners, totals or cards could be read in it for certain")
     shown = "".join(f"\n  {quoted(line, 100)}" for line in lines[:2])
-    tables = (draft for draft in drafts if not draft.is_learnt and not draft.named("count"))
+    tables = [draft for draft in drafts if not draft.is_learnt and not draft.named("count")]
+    tables = [draft for draft in tables if draft.layout.separator != " " or draft.layout.header]
     is_a_table = any(len(draft.free()) > 1 for draft in tables if not draft.given)
     name_it = argument("columns", "winner=NAME")
     remedy = f"\nIf you know what a column holds, say so, as in {name_it}" if is_a_table else ""
