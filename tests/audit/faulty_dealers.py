@@ -32,6 +32,7 @@ def faulty(cards, *faults):
             player.append(rest.pop(0))
             read = rest[:1] if "own card" in faults else player[2:]
             read = player if "final total" in faults else read
+            read = player[:2] if "first total" in faults else read
             draws = total(read) in ROWS.get(total(banker), [])
             if worth.get(player[2].rank, 0) > 10:  # which is compared as it stands
                 draws = total(banker) <= 3

@@ -451,6 +451,6 @@ def test_a_pair_of_faults_is_listed_though_one_other_fault_fits_the_counts_too()
     assert not any("no-tens+" in name for name in names)
 
 
-def test_a_banker_who_wavers_after_a_stand_is_told_to_go_by_his_total_alone():
-    (finding,) = (f for f in validate(log_of("6 by suit after a stand")).findings if f.count)
-    assert "the rule is to stand, by his own total alone" in finding.message
+def test_a_table_that_is_read_with_players_first_total_is_named():
+    result = validate(log_of("first total", "naturals ignored"))
+    assert replay_causes(result) == ["first-total-for-third-card", "naturals-ignored"]

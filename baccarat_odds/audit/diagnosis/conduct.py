@@ -13,6 +13,7 @@ from ...model.drawing import STOOD, TOTALS, Drawing
 from ...model.seats import BANKER, BANKER_WINS, NO_CARD, PLAYER, PLAYER_WINS, THIRDS, TIE
 
 SeatArrays = Sequence[Ints]  # kinds of card: Player's three, then Banker's
+Read = Literal["third", "final total", "first total", "second", "own second", "own third"]
 RIGHT_VALUES = (0, *(rank.points for rank in Rank))  # by kind
 
 PLAYER_DRAW, BANKER_DRAW, PLAYER_TOTAL, BANKER_TOTAL, WINNER = range(5)  # rows of `misses`
@@ -29,7 +30,7 @@ class Conduct:
     three_card_natural: bool = False
     follows_player: bool = False  # Banker draws, on any total, whenever Player did
     # What Banker's table is read with, in place of Player's third card.
-    reads: Literal["third", "final total", "second", "own second", "own third"] = "third"
+    reads: Read = "third"
     by_rank: frozenset[tuple[int, int, bool]] = frozenset()  # total, third card's rank, draws
     compares: Literal["totals", "starts", "sums", "naturals"] = "totals"
     # A side stands for the one whose natural always wins.
@@ -99,8 +100,9 @@ class Conduct:
         stood = third == NO_CARD
         if self.reads == "second":
             third = np.where(stood, seats[1], third)
-        elif self.reads == "final total":
-            third = np.where(stood, third, remainder(self.total(seats[:3]), BASE))
+        elif self.reads in ("final total", "first total"):
+            total = player if self.reads == "first total" else self.total(seats[:3])
+            third = np.where(stood, third, remainder(total, BASE))
         elif self.reads != "third":
             third = np.where(stood, third, seats[4] if self.reads == "own second" else seats[5])
         draws = self._banker_table[row, third]

@@ -260,4 +260,5 @@ def general_faults() -> Iterator[Fault]:
     yield from chain(_by_third_card(), _naturals(), KNOWN, SLIPS, _card_values(), _comparisons())
     what = "Banker draws whenever Player did"
     yield _fault("banker-follows-player", what, _THIRD_CARD, follows_player=True)
+    yield _read_with("first-total-for-third-card", "Player's two-card total", "first total")
     yield Fault("always-draws", "Both hands always take a third card", _every_draw)

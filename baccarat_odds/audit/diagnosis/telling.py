@@ -95,8 +95,6 @@ def _stray_draws(found: Diagnosis, left: Flags) -> Iterator[Shown]:
         new, wrong, seen = np.any([there & wrong_draws, there & alike_in_the_log, there], axis=1)
         is_steady = coups.times[wrong].sum() == coups.times[seen].sum() >= FEWEST["draws"]
         cause = "wrong-cell" if is_steady and spots[0] in TABLE_SPOTS else "stray-draws"
-        if " when Player stood" in what and not is_steady:
-            rule += ", by his own total alone, and not by a third card left from an earlier coup"
         fault = Fault(cause, what, rule=rule, cells=len(spots))
         yield _narrowed(found, Shown(fault, wrong, seen), new, SIDES.index(spots[0].hand))
 
