@@ -481,3 +481,21 @@ def test_a_winner_that_goes_wrong_only_among_naturals_is_believed(write):
     assert [finding.cause for finding in validate(write("".join(told))).findings] == [
         "naturals-tie"
     ]
+
+
+def test_a_list_of_amounts_beside_the_hands_is_no_third_hand(write):
+    told, dice = "", random.Random(0)
+    for coup in deal(300):
+        hands = f"Player has {coup.player_cards}\nBanker has {coup.banker_cards}\n"
+        told += re.sub(r"(?<=[\dAJQK])[cdhs]", "", hands)
+        told += f"{[dice.randint(1, 40) for _ in range(3)]}\n"
+    assert validate(write(told))
+
+
+def test_a_winner_that_is_told_twice_is_one_coup(write):
+    told = ""
+    for game, coup in enumerate(deal(300), 1):
+        told += f"Game: {game}\n" + ("tie\n" if coup.winner == "tie" else f"{coup.winner} won\n")
+        if game % 5 == 0 and coup.winner != "tie":
+            told += f"That means {coup.winner} won, as I thought\n"
+    assert validate(write(told)).coups == 300

@@ -259,10 +259,14 @@ class _Learner:
 
         def score(opener: Sentence | None) -> tuple[int, bool]:
             script = Script(uses, [opener.template] if opener else [])
-            whole = self._count_whole(self._coups_in(first, script))
+            coups = self._coups_in(first, script)
+            whole = self._count_whole(coups)
             once_a_coup = opener is not None and times[opener] >= SURE * whole
             most = whole * (len(SIDES) if opener in of_one_side else 1) / AGREES + FEW
             fits = opener is None or (once_a_coup and times[opener] <= most)
+            # A winner that is told twice makes two coups, unless an opener shows that it is one.
+            if opener and whole >= max(FEW, len(coups) - 1) and not script.has_cards:
+                whole *= 2
             return whole * fits, opener is not None and fits
 
         best = max([*candidates, None], key=score)

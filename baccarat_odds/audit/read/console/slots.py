@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ....model.cards import BASE, CODED, MOST_CARDS, SIDES, Rank, winner_of
 from .. import cells, spellings
 from ..names import read_name
-from .script import TOTALS, Coup, Moment, Purpose, Use, column_for
+from .script import TOTALS, Coup, Moment, Use, column_for
 from .sentences import Sentence, SentenceSlot
 
 AGREES, SURE = 0.8, 0.95  # shares of the times that a sentence comes
@@ -212,8 +212,9 @@ class Columns:
         if slot.kind == "cards":
             shown_again = share_of(occurrences, at, is_shown_again) >= SURE
             unplayed = shown_again or len(values) < FEW or cells.NOT_PLAYED.search(sentence.words)
-            purpose: Purpose = "side column" if sentence.sides and not once else "column"
-            return None if unplayed else Use(purpose, column)
+            if unplayed or (are_figures(values) and not self._may_be_numbered_cards(occurrences)):
+                return None
+            return Use("side column" if sentence.sides and not once else "column", column)
         if is_followed_by_a_number(SlotOf(sentence, place - 1)) and not slot.name.is_money:
             name = read_name(f"{sentence.slots[place - 1].label} {slot.label}")
             are_digits = all(re.fullmatch(r"\d", text) for text in values)
@@ -231,6 +232,10 @@ class Columns:
         )
         is_a_hint = slot.before.endswith(("(", "[")) or not is_an_amount
         return None if len(values) == 1 and is_a_hint else Use("column", column)
+
+    def _may_be_numbered_cards(self, occurrences: list[Occurrence]) -> bool:
+        """They come with most coups, which have no other cards."""
+        return sum(not coup.is_dealt for coup, _ in occurrences) >= AGREES * self._coups
 
     def _is_a_menu(self, sentence: Sentence) -> bool:
         """As "1-Player, 2-Banker, 3-Tie: 2" is, in which only the answer changes."""
