@@ -298,13 +298,12 @@ def _ask_about_the_shoe(audit: Audit, judgement: Judgement, alpha: float) -> lis
     if not (tests := max(mended.values(), key=len, default=None)):
         return []
     judgement.leave_undecided(tests)
+    if tests != failed or judgement.failed - _BESIDE_THE_DEAL - _OF_THE_DEAL - {"payouts"}:
+        return []  # what else is wrong with the shoe may make these counts fit the wrong one
     options = listed((argument("decks", n) for n in mended if mended[n] == tests), "or")
-    # What else is wrong with the shoe may make these counts fit the wrong one.
-    is_all = judgement.failed <= _BESIDE_THE_DEAL | _OF_THE_DEAL | {"payouts"} and tests == failed
     question = (
         f"No shoe was given. The counts of {listed(sorted(tests))} do not fit {assumed.shoe}, but "
-        f"they {f'do fit {options}' if is_all else 'may fit another'}. Say which shoe the program "
-        f"deals, with {argument('decks')}"
+        f"they do fit {options}. Say which shoe the program deals, with {argument('decks')}"
     )
     return [NotChecked(SHOE, question)]
 

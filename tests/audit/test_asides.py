@@ -132,5 +132,5 @@ def test_shares_in_another_part_are_checked_but_theory_and_edges_are_not():
 def test_cards_on_only_some_rows_do_not_pass():
     log = FRAME.copy()
     log.loc[log.index % 3 > 0, ["player", "banker"]] = None
-    assert "cannot be read, in 200 coups" in validate(log).unread[0].message
+    assert "unreadable in 200 coups" in validate(log).unread[0].message
     assert validate(log, ignore="unreadable-rows").coups == 300

@@ -239,7 +239,7 @@ def test_coup_lines_that_cannot_be_read_are_left_to_no_other_reader():
         f"@coup player=one {c.player_cards} banker=other {c.banker_cards} bet={c.winner} net=4\n"
         for c in deal(300)
     )
-    with pytest.raises(InputError, match="write each card as one word"):
+    with pytest.raises(InputError, match="Write each card as one word"):
         validate(io.StringIO(lines))
 
 

@@ -205,9 +205,8 @@ def test_rows_that_go_wrong_in_one_way_are_one_finding_and_not_pieces_of_columns
 def test_a_test_that_another_shoe_would_pass_is_no_finding_beside_one_that_none_would():
     result = validate(log_of(shoe=naive.DECK).sort_values("winner"))
     assert {finding.check for finding in result.findings} == {"serial dependence"}
-    assert "neighbouring cards" in result.unread[0].message
-    assert "may fit another" in result.unread[0].message
-    assert "decks=1" not in result.unread[0].message  # the fault itself may make that one fit
+    assert {check.name: check.status for check in result.checks}["neighbouring cards"] == "not run"
+    assert "decks=1" not in str(result)  # the fault itself may make that one fit
 
 
 def test_counts_that_are_off_beside_illegal_coups_may_be_their_effect():

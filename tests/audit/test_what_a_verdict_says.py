@@ -108,7 +108,7 @@ def test_a_missing_hand_is_not_blamed_on_the_other():
     log = pd.DataFrame(deal(300))
     log.loc[::10, "banker_cards"] = ""
     (entry,) = validate(log).unread
-    assert entry.message.startswith("A hand is missing, or cannot be read, in 30 coups")
+    assert entry.message.startswith("A hand is missing, incomplete or unreadable in 30 coups")
 
 
 def test_winners_that_were_not_read_are_not_said_to_be_the_logs():
@@ -246,7 +246,8 @@ def test_a_missing_card_does_not_make_a_finding_of_the_pairs_of_one_deck():
     shoe = Shoe(1).without("7s")
     result = validate(deal(6_000, shoe, cut_card=20).frame.drop(columns="shoe"))
     failed = {finding.check for finding in result.findings}
-    assert "card values" in failed and "pairs" not in failed and "pairs" in str(result.unread)
+    assert "card values" in failed and not result.unread  # no number of decks would mend that
+    assert ("pairs", "not run", "it turns on the shoe, which was not given", None) in result.checks
 
 
 def test_an_example_of_bankers_error_is_a_coup_in_which_player_made_none():
@@ -314,7 +315,7 @@ def test_what_a_card_is_worth_is_no_card_and_no_total(joined, marked):
 
 
 def test_cards_with_bare_numbers_between_them_are_not_blamed():
-    with pytest.raises(InputError, match="write each card as one word"):
+    with pytest.raises(InputError, match="Write each card as one word"):
         validate(coup_lines(lambda hand: hand.replace(" ", ":5 ") + ":5"))
 
 

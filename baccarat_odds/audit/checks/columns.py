@@ -100,7 +100,7 @@ class Gaps(Check):
             gaps = [gap for kind, gap in by_kind.items() if kind is None or gap.wrong < gap.seen]
             if any(gap.wrong for gap in gaps):
                 count = sum(gap.wrong for gap in by_kind.values())
-                what = f"{subject} is missing, or cannot be read, in {plural(count, 'coup')}"
+                what = f"{subject} is missing, incomplete or unreadable in {plural(count, 'coup')}"
                 place = self.setting.place(min(gap.first for gap in gaps if gap.wrong))
                 self.setting.account.doubt(UNREADABLE_ROWS, f"{what}, as at {place}")
         return ()

@@ -96,7 +96,7 @@ KNOWN = (
     _read_with(
         "final-total-for-third-card", "Player's final total, not his third card", "final total"
     ),
-    Fault("no-third-cards", "No third cards are dealt", _no_draws),
+    Fault("no-third-cards", "No hand ever has three cards", _no_draws),
     Fault(
         "banker-stands-on-4-and-5",
         "Banker stands on 4 and 5 when Player stood",

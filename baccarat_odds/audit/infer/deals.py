@@ -36,9 +36,9 @@ _AMBIGUOUS = (
     "each card's rank as a name or its points as 0 to 9"
 )
 _MISREAD = (
-    "Too many of its hands do not read as two or three cards. If they really have fewer or more, "
-    "they are misdealt. If not, write each card as one word, such as Kh, K or 0, or give each of "
-    "the program's words a label, such as K0=K"
+    "Too many of its hands do not read as two or three cards. Write each card as one word, such as "
+    "Kh, K or 0, or say what the program's words mean, as in {labels}. If the hands really have "
+    "fewer cards or more, they are misdealt"
 )
 _UNPROVED = "Its hands could not be proved. They may be misread, or be misdealt"
 
@@ -63,7 +63,8 @@ def find_cards(draft: Draft) -> None:
     if named and _are_sorted(draft.evidence(layouts[0])):
         _give_up(draft, named, "The hands are sorted, and do not show which card was drawn")
     elif named and all(_are_misread(draft, layout) for layout in layouts):
-        _give_up(draft, named, _UNPROVED if draft.is_learnt else _MISREAD)
+        misread = _MISREAD.format(labels=argument("labels", "K0=K"))
+        _give_up(draft, named, _UNPROVED if draft.is_learnt else misread)
     elif (len(layouts) == 1 and not twins) and (
         given or (is_declared and _have_thirds(draft.evidence(layouts[0])))
     ):
