@@ -310,12 +310,12 @@ def _ask_about_the_shoe(audit: Audit, judgement: Judgement, alpha: float) -> lis
 
 def _suspects(judgement: Judgement, sample: suspects.Sample, replay: Replay) -> list[Suspect]:
     """What the coups themselves show, and failing that, what the counts fit."""
-    shown = judgement.suspects
-    counts_are_off = judgement.rejected & {*_OF_THE_DEAL, "card values"}
+    shown, off = judgement.suspects, judgement.rejected
     diagnosis = replay.diagnosis if replay.illegal else None
-    if not counts_are_off or (
-        diagnosis and (diagnosis.changes_the_game or not diagnosis.is_solved)
-    ):
+    if diagnosis and (diagnosis.changes_the_game or not diagnosis.is_solved):
+        off = off - _OF_THE_DEAL  # which leaves the starting cards to tell of the shoe
+        sample = replace(sample, fits=[fit for fit in sample.fits if fit.test == "card values"])
+    if off.isdisjoint({*_OF_THE_DEAL, "card values"}):
         return shown
     named = {suspect.name for suspect in shown}
     fitting = suspects.fitting(sample, replay_is_clean=replay.illegal * 100 < sample.coups)

@@ -46,6 +46,8 @@ def faulty(cards, *faults):
                 "5 by suit" in faults and total(banker) == 5 and str(cards[0])[-1] in "cd"
             )
             draws |= "6 by suit" in faults and total(banker) == 6 and str(cards[0])[-1] in "cd"
+            if "own table" in faults and total(banker) in (4, 5, 6):
+                draws = (total(player) + total(banker)) % 3 == 0
             draws &= not ("wraps" in faults and total(player) < total(player[:2]))
         elif "copies a stand" in faults:
             draws = False

@@ -453,3 +453,20 @@ def test_a_pair_of_faults_is_listed_though_one_other_fault_fits_the_counts_too()
 def test_a_table_that_is_read_with_players_first_total_is_named():
     result = validate(log_of("first total", "naturals ignored"))
     assert replay_causes(result) == ["first-total-for-third-card", "naturals-ignored"]
+
+
+def test_a_table_of_the_programs_own_is_told_by_what_it_turns_on():
+    def deciding(*faults):
+        messages = " ".join(map(str, validate(log_of(*faults, coups=6_000)).findings))
+        return set(re.findall(r"turns on his own total and (.*?)\.", messages))
+
+    assert deciding("own table") == {"Player's final total"}
+    assert deciding("5 by suit") == deciding("6 by suit") == set()
+
+
+@pytest.mark.parametrize("faults", [(), ("naturals ignored",)])
+def test_a_shoe_with_as_many_tens_as_aces_is_named_whatever_else_is_wrong(faults):
+    shoe = [card for card in naive.DECK if card.rank not in "JQK"] * 8
+    names = {suspect.name for suspect in validate(log_of(*faults, shoe=shoe)).suspects}
+    assert "even-values" in names and "no-tens" not in names
+    assert "even-values" not in {suspect.name for suspect in validate(log_of(*faults)).suspects}

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...coup.assumptions import Assumptions
 from ...engine.arrays import Floats
-from ...model.cards import MOST_CARDS
+from ...model.cards import MOST_CARDS, POINTS
 from ...model.shoe import Shoe
 from ...support.errors import plural
 from ..findings import Suspect, Unseen
@@ -108,6 +108,8 @@ def fault_sets(assumed: Assumptions) -> Iterator[FaultSet]:
         copies = 1_000 if shoe.replacement else 1
         without_tens = Shoe.from_counts([0, *(n * copies for n in pips)])
         yield FaultSet("no-tens", "Only the cards 1-9 are dealt", right, without_tens)
+        even = Shoe.from_counts([max(pips) * copies] * len(POINTS))
+        yield FaultSet("even-values", "A card worth 0 is no commoner than any other", right, even)
 
 
 def _pairs(faults: Sequence[Fault], assumed: Assumptions) -> Iterator[FaultSet]:

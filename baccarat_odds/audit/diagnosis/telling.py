@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.arrays import Flags, winners_of
+from ...engine.arrays import Flags, Ints, winners_of
 from ...model.cards import BASE, SIDES, WINNERS
 from ...model.drawing import spans
 from ...model.seats import BANKER, PLAYER, THIRDS
@@ -123,6 +123,16 @@ def _wrong_winners(found: Diagnosis, left: Flags) -> Iterator[Shown]:
         yield _narrowed(found, Shown(fault, wrong, ought), new, len(SIDES))
 
 
+def _decides(values: Ints, own: Ints, shown: Shown) -> bool:
+    """Whether these always tell if a hand goes wrong, where its own total does not."""
+    wrong, right = shown.wrong, shown.seen & ~shown.wrong
+    is_open = np.isin(own, own[wrong]) & np.isin(own, own[right])
+    cases = values.astype(int) * BASE + own
+    wrong_cases, right_cases = cases[is_open & wrong], cases[is_open & right]
+    are_enough = min(len(wrong_cases), len(right_cases)) >= _TO_CROWD
+    return are_enough and not np.isin(wrong_cases, right_cases).any()
+
+
 def _narrowed(found: Diagnosis, shown: Shown, new: Flags, turns: int) -> Shown:
     """With the total that best tells when `new` errors come, of those known after some turns."""
     (fault, wrong, seen, _), seats = shown, list(found.played)
@@ -142,6 +152,11 @@ def _narrowed(found: Diagnosis, shown: Shown, new: Flags, turns: int) -> Shown:
         if is_just or keeps_to:
             what = f"{fault.description}, where {words} was {some}"
             return Shown(fault._replace(description=what), wrong & among, among)
+    if turns < len(SIDES):  # of a draw
+        deciding = [words for words in known if _decides(known[words], starts[turns], shown)]
+        if deciding:
+            rule = f"{fault.rule}. Here it turns on his own total and {deciding[0]}"
+            fault = fault._replace(rule=rule)
     if explained := int(found.coups.times[wrong & ~new].sum()):
         fault = fault._replace(rule=f"{fault.rule}. Another finding explains {explained:,} of them")
     return Shown(fault, wrong, seen)
