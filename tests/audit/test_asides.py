@@ -134,3 +134,15 @@ def test_cards_on_only_some_rows_do_not_pass():
     log.loc[log.index % 3 > 0, ["player", "banker"]] = None
     assert "unreadable in 200 coups" in validate(log).unread[0].message
     assert validate(log, ignore="unreadable-rows").coups == 300
+
+
+@pytest.mark.parametrize("spoilt", [None, 0, 29])
+def test_more_tallies_than_are_kept_do_not_hold_up_a_pass(monkeypatch, spoilt):
+    monkeypatch.setattr("baccarat_odds.audit.read.figures._KEPT", 5)
+    lines = ["player,banker,winner"]
+    for number, rows in FRAME.groupby(FRAME.index // 10):
+        wins = {side: (rows.winner == side).sum() for side in ("banker", "player", "tie")}
+        wins["tie"] += number == spoilt
+        lines += map(",".join, rows.to_numpy())
+        lines.append(" ".join(f"{side} wins: {count}" for side, count in wins.items()))
+    assert bool(validate(io.StringIO("\n".join(lines) + "\n"))) == (spoilt is None)

@@ -139,14 +139,15 @@ class StatedTallies(Check):
         tallies = [tally for tally in tallies if self._is_of_the_coups(tally)]
         *above, total = self._counts_above(np.array([*(t.line for t in tallies), 1 << 62]))
         self._in_all += total
-        if len(tallies) > 2 and all(tally[1:] == tallies[0][1:] for tally in tallies):
+        figures = [(tally.counts, tally.shares) for tally in tallies]
+        if len(tallies) > 2 and all(each == figures[0] for each in figures):
             return  # words that never change count nothing
         marks = [np.zeros_like(total), *above, total]
         for tally, last, so_far, following in zip(tallies, marks, marks[1:], marks[2:]):
             spans = [so_far, so_far - last, following - so_far, total, self._in_all]
             if any(_fits(tally, span) for span in spans):
                 self.checked += 1
-            elif not self._findings and not self._is_in_doubt:
+            elif not (self._findings or self._is_in_doubt or tally.is_by_a_gap):
                 self._differs(tally, so_far, closing=not are_rows_lost and (so_far == total).all())
 
     def _is_of_the_coups(self, tally: StatedTally) -> bool:

@@ -116,6 +116,7 @@ class StatedTally(NamedTuple):
     counts: dict[int, int]  # by index into WINNERS
     shares: dict[int, tuple[float, float]]  # each as a part of one, with its last digit's worth
     part: str = ""  # where it stands, if not among the rows
+    is_by_a_gap: bool = False  # whether the tally beside it was not kept
 
 
 class Remarks:
@@ -128,9 +129,15 @@ class Remarks:
     @property
     def tallies(self) -> list[StatedTally]:
         """One figure alone may be anything, so a tally has several, or plainly ends the log."""
-        kept = (*self._first, *self._last)
-        closing = kept[-1] if self._is_plain else None
-        return [t for t in kept if max(len(t.counts), len(t.shares)) > 1 or t is closing]
+        closing = self._open if self._is_plain else None
+        first, last = (
+            [t for t in kept if max(len(t.counts), len(t.shares)) > 1 or t is closing]
+            for kept in (self._first, self._last)
+        )
+        if len(self._last) < _KEPT or len(last) < 2:
+            return first + last
+        edges = [tally._replace(is_by_a_gap=True) for tally in first[-1:] + last[:1]]
+        return first[:-1] + edges + last[1:]
 
     def add(self, line: int, text: str) -> None:
         wins = (figure for figure in figures_in([(line, text[:300])]) if figure.says_wins)
