@@ -499,3 +499,9 @@ def test_a_winner_that_is_told_twice_is_one_coup(write):
         if game % 5 == 0 and coup.winner != "tie":
             told += f"That means {coup.winner} won, as I thought\n"
     assert validate(write(told)).coups == 300
+
+
+def test_a_tie_in_other_words_is_not_dropped(write):
+    said = {"banker": "Banker wins", "player": "Player wins", "tie": "There was a TIE"}
+    menu = "Enter your choice\n1.Banker\n2.Player\n3.Tie\n"
+    assert validate(write("".join(f"{menu}{said[c.winner]}\n" for c in deal(60)))).coups == 60

@@ -366,10 +366,14 @@ class _Learner:
                 covered |= coups
 
     def _settle_a_lone_side(self) -> None:
-        """With nothing to agree with, the only side that varies must be the result."""
+        """With nothing to agree with, the only side that varies is the result, as is a lone tie."""
         sides = {at: values for at, values in self._values.items() if at.is_a_side}
         varying = [at for at, words in sides.items() if len(words) > 1 and words.total() >= VARIED]
         if len(varying) == 1 and not any(at.is_a_side for at in self._uses):
             (at,) = varying
             if not slots.is_of_a_bet(at) and not slots.is_followed_by_a_number(at):
                 self._uses[at] = Use("winner")
+        ties = [at for at in sides if "tie" in sides[at] and not slots.is_of_a_bet(at)]
+        lone = [at for at in ties if len(at.sentence.slots) == len(sides[at]) == 1]
+        if len(lone) == 1 and self._has("winner") and self._uses.keys().isdisjoint(ties):
+            self._uses[lone[0]] = Use("winner")
