@@ -225,11 +225,14 @@ def concluded(
     if not is_the_shoe_known:
         not_checked += _ask_about_the_shoe(audit, judgement, float(alpha))
 
-    judgement.add_to(CARD_TESTS, "See how the shoe is filled, shuffled and dealt from.")
-    for check in sorted(judgement.failed & {"repeats", "reused cards"}):
-        judgement.add_to({*judgement.rejected, "stock"}, f"The {check} may be one cause.")
+    causes = sorted(judgement.failed & {"repeats", "reused cards"})
     if any(SKIPPED in part.account.notes for part in audit.parts):
-        judgement.add_to(judgement.rejected, "The skipped rows may be one cause.")
+        causes.append("skipped rows")
+    if causes:
+        effects = {*judgement.rejected, "stock"}
+        judgement.add_to(effects, f"The {listed(causes, 'or')} may be one cause.")
+    else:
+        judgement.add_to(CARD_TESTS, "See how the shoe is filled, shuffled and dealt from.")
     as_dealt = None
     if replay.illegal:
         judgement.add_to(_OF_THE_DEAL, "The illegal coups may be one cause.")

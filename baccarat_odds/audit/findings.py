@@ -72,7 +72,7 @@ class Unseen(NamedTuple):
     """A known fault that this sample could miss.
 
     - `name`, `description`: the fault.
-    - `coups_needed`: the coups that would show it, or None if no number would.
+    - `coups_needed`: the coups that would show it, or None if no number is sure to.
     """
 
     name: str

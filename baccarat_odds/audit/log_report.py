@@ -30,7 +30,7 @@ BY_COUP_LINES = (
 SHOE = "shoe in use"  # stands among what was not checked, where it is in doubt
 
 _MOST_NAMED = 20  # unused columns
-_ENOUGH_FOR_A_CAUSE = 3_000  # coups, which show nearly every cell of the drawing table
+_ENOUGH_FOR_A_CAUSE = 1_000  # coups, which show nearly every cell of the drawing table
 
 
 def advice(by_lines: str = BY_COUP_LINES, *, with_counts: bool = True) -> str:
@@ -147,7 +147,7 @@ class Validation(Verdict):
     def _details(self) -> list[Table]:
         checks = [[check.name, check.status, check.detail] for check in self.checks]
         unseen: list[list[Cell]] = [
-            [fault.description, fault.coups_needed or "never, in such a log"]
+            [fault.description, fault.coups_needed or "perhaps no number"]
             for fault in self.unseen_faults
         ]
         return [

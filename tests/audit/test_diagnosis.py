@@ -441,7 +441,7 @@ def test_a_fault_is_counted_by_the_coups_that_it_explains():
 def test_a_banker_who_only_stands_too_often_is_not_said_to_read_a_card_that_nobody_saw():
     result = validate(log_of("no table", coups=66))
     assert result.illegal_coups and "own-card-for-third" not in [s.name for s in result.suspects]
-    assert "With 3,000 coups or more" in result.to_dict()["advice"]
+    assert "With 1,000 coups or more" in result.to_dict()["advice"]
 
 
 def test_a_pair_of_faults_is_listed_though_one_other_fault_fits_the_counts_too():

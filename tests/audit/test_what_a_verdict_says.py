@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from conftest import LOGS
+from faulty_dealers import log_of
 
 from baccarat_odds import InputError, Rules, Shoe, check_dealer, deal, validate
 
@@ -438,3 +439,18 @@ def test_an_amount_after_the_word_natural_is_no_mark(write):
         if is_short and max(coup.player_total, coup.banker_total) > 7:
             told += amounts.pop() if amounts and coup.winner == "tie" else "Natural!\n"
     assert not amounts and "could not be read" not in str(validate(write(told)))
+
+
+def test_a_missing_rank_is_not_told_as_one_missing_card():
+    log = log_of(shoe=[card for card in naive.DECK * 8 if card.rank != "9"])
+    assert "Furthest off: 0 starting nines, where" in message_of(validate(log), "card frequencies")
+
+
+@pytest.mark.parametrize("paid_by", ["the cards", "the winner logged"])
+def test_a_bet_on_a_coup_with_the_wrong_winner_is_not_blamed_again(paid_by):
+    log = log_of("Banker's natural wins").assign(bet="player", stake=10)
+    lead = np.sign(log.player_total - log.banker_total)
+    logged = log.winner.map({"banker": -1, "player": 1, "tie": 0})
+    result = validate(log.assign(net=10 * (lead if paid_by == "the cards" else logged)))
+    assert [finding.cause for finding in result.findings if finding.count] == ["comparison"]
+    assert result.edges_as_dealt and not result.unread

@@ -83,7 +83,10 @@ class StartingCards(Check):
         yield self._pairs(level, doubt)
         if level >= Detail.RANK:
             names = [f"starting {card.plural}" for card in kinds(level)]
-            yield fit("card frequencies", codes @ belongs(level), counts_by(shoe, level), names)
+            each = fit("card frequencies", codes @ belongs(level), counts_by(shoe, level), names)
+            ranks = np.array([card.rank for card in kinds(level)])
+            by_rank = {f"starting {card.plural}": ranks == card.rank for card in kinds(Detail.RANK)}
+            yield replace(each, margins=by_rank)
         else:
             yield not_run(
                 "card frequencies", "the cards read do not always tell 10, J, Q and K apart"

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from ...engine.arrays import Flags
 from ...model.bets.bet import Bet, line_labels, line_pays, varies
 from ...model.cards import WINNERS
 from ...model.games.files import built_in_names
@@ -62,18 +63,18 @@ class Payouts(Check):
     def _judge(self, rows: Evidence, span: slice) -> None:
         wagers = wagers_of(rows, self._reading.layout, self._reading.book)
         for wager in wagers.values():
-            self._count(wager, span)
+            self._count(wager, ~rows.has_the_wrong_winner, span)  # the others are blamed already
         by_bet: Counter[str] = Counter()  # under no tag, those in a column for all the bets
         for ledger in self._open:
             tag = roles.parts(ledger.role)[1]
             by_bet[tag] = max(by_bet[tag], ledger.judge(rows, wagers, span))
         self.settled += max(by_bet.pop("", 0), by_bet.total())
 
-    def _count(self, wager: Wager, span: slice) -> None:
+    def _count(self, wager: Wager, among: Flags, span: slice) -> None:
         """Count the bets that cannot be judged, and set aside those that the user ignores."""
         book, ignore = self._reading.book, set(map(cells.squashed, self._reading.layout.ignore))
         for number in np.unique(wager.bet[span][wager.bet[span] >= 0]).tolist():
-            name, rows = book.names[number], (wager.bet == number) & (wager.stake != 0)
+            name, rows = book.names[number], (wager.bet == number) & (wager.stake != 0) & among
             if cells.squashed(name) in ignore:
                 wager.pays[rows & (number >= len(WINNERS))] = np.nan
                 self._ignored[name] += int((rows & np.isnan(wager.pays))[span].sum())

@@ -136,7 +136,8 @@ def _decides(values: Ints, own: Ints, shown: Shown) -> bool:
 def _narrowed(found: Diagnosis, shown: Shown, new: Flags, turns: int) -> Shown:
     """With the total that best tells when `new` errors come, of those known after some turns."""
     (fault, wrong, seen, _), seats = shown, list(found.played)
-    if not (new.any() and (seen & ~wrong).any() and found.coups.has_cards[seen].all()):
+    is_plain = not found.is_blurred and found.coups.has_cards[seen].all()
+    if not (is_plain and new.any() and (seen & ~wrong).any()):
         return shown
     starts, finals = found.right.starts(seats), found.right.totals(seats)[:turns]
     known = {f"{side.title()}'s two-card total": start for side, start in zip(SIDES, starts)}

@@ -96,7 +96,7 @@ class Book:
             define, rename = argument("bets"), argument("labels")
             return f"no such bet is known. Define it with {define}, or rename it with {rename}"
         if self.priced(number):
-            return "the log does not show enough of the coup, or gives it the wrong winner"
+            return "the log does not show enough of the coup"
         return "its pay depends on random draws, which no log is read for"
 
     def number(self, text: str) -> int:
@@ -114,11 +114,14 @@ class Book:
         return len(self.names) - 1 - self.names[::-1].index(name)
 
     def lines(self, bet: Bet, evidence: Evidence, *, suits_named: bool = True) -> Ints:
-        """The line that each coup meets, or UNKNOWN. A plain bet goes by the logged winner."""
+        """The line that each coup meets, or UNKNOWN.
+
+        A coup that is logged with the wrong winner may have been paid by that one or by the right.
+        """
         conditions = [line.when for line in bet.lines]
         if set(conditions) <= set(_WINS):
-            by_winner = [[*conditions, wins].index(wins) for wins in _WINS]
-            return np.array(by_winner).take(evidence.best_winner)
+            by_winner = np.array([[*conditions, wins].index(wins) for wins in _WINS])
+            return np.where(evidence.has_the_wrong_winner, UNKNOWN, by_winner[evidence.best_winner])
         lines = np.full(len(evidence), UNKNOWN)
         dealt = evidence.has_cards
         if dealt.any():
