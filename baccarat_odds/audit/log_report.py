@@ -207,6 +207,11 @@ class Validation(Verdict):
         by_lines = f"See that each coup line has {_ITS_FORM}" if has_lines else BY_COUP_LINES
         failed, has_cards = {finding.check for finding in self.findings}, self._basis["cards"]
         says_enough = has_lines and (failed or (has_cards and self._basis["bets"]))
+        causes = {finding.cause for finding in self.findings}
+        if "wrong-total" in causes and failed & {"draws", "winner"}:
+            yield "Mend the totals first, as wrong draws and winners may come of them."
+        if "wrong-winner" in causes and not self._basis["totals"]:
+            yield "A hand may be added up wrongly. To see, log player_total and banker_total too."
         if self.verdict == "inconclusive" and not self.unread:
             more = f"Log {max(1, self._settings['min_coups']):,} coups or more."
             yield more if has_cards else f"{more} Cards show faults sooner. {by_lines}"

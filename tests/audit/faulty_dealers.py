@@ -17,6 +17,8 @@ def faulty(cards, *faults):
 
     def total(hand):
         points = sum(worth.get(card.rank, card.points) for card in hand)
+        if "third face is 1" in faults and hand[2:] and hand[2].rank in "JQK":
+            points += 1
         if "never cut" in faults:
             return points
         return 10 if "ten stays" in faults and points in (10, 20) else points % 10

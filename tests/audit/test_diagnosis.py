@@ -163,7 +163,7 @@ def test_cards_left_over_are_not_put_down_to_the_comparison_or_to_the_shoe():
     assert "left-over-cards" in causes and not causes & {"comparison", "overdrawn-shoe"}
     # It is unsure which cards were played, so no cell is named or charted.
     (stray,) = (finding for finding in result.findings if finding.cause == "stray-draws")
-    assert stray.message.startswith("A draw fits neither") and "as dealt" not in str(result)
+    assert stray.message.startswith("A wrong draw was not") and "as dealt" not in str(result)
 
 
 def with_stale_thirds(log, sides=("player_cards", "banker_cards")):
@@ -417,7 +417,7 @@ def test_a_sum_that_is_never_cut_is_no_natural():
 def test_no_cell_is_blamed_where_the_totals_are_wrong_and_more_is_unexplained():
     result = validate(log_of("never cut", "6 by suit after a stand"))
     (stray,) = (finding for finding in result.findings if finding.cause == "stray-draws")
-    assert stray.message.startswith("A draw fits neither") and "Banker's draws" not in str(result)
+    assert stray.message.startswith("A wrong draw was not") and "Banker's draws" not in str(result)
 
 
 def test_a_queen_that_is_12_is_not_read_as_a_2():
@@ -470,3 +470,10 @@ def test_a_shoe_with_as_many_tens_as_aces_is_named_whatever_else_is_wrong(faults
     names = {suspect.name for suspect in validate(log_of(*faults, shoe=shoe)).suspects}
     assert "even-values" in names and "no-tens" not in names
     assert "even-values" not in {suspect.name for suspect in validate(log_of(*faults)).suspects}
+
+
+def test_winners_that_no_fault_explains_are_followed_to_the_totals():
+    log = log_of("third face is 1")
+    assert "log player_total" in validate(log[["player", "banker", "winner"]]).to_dict()["advice"]
+    assert validate(log.assign(winner="tie")).to_dict()["advice"].startswith("Mend the totals")
+    assert validate(log_of("6 by suit")).to_dict()["advice"] is None

@@ -42,8 +42,8 @@ def _finding(found: Diagnosis, shown: Shown, place: Place) -> Finding:
     coups, rows = found.coups, np.flatnonzero(wrong)
     first = int(rows[coups.lines[rows].argmin()])
     times, out_of = (int(coups.times[chosen].sum()) for chosen in (wrong, seen | wrong))
-    line = int(coups.lines[first])
-    frequency = Frequency(times, out_of, line, found.is_blurred, is_explained, fault.cells)
+    line, may_be_more = int(coups.lines[first]), found.is_blurred and fault.aspect != "draws"
+    frequency = Frequency(times, out_of, line, may_be_more, is_explained, fault.cells)
     # The example is a coup with as few other errors as may be.
     needs_another = coups.take(rows).misses(fault.change(found.right)).any(axis=0)
     errors = found.misses[:, rows].sum(axis=0)
@@ -81,8 +81,8 @@ def _explained(found: Diagnosis) -> Iterator[Shown]:
 def _stray_draws(found: Diagnosis, left: Flags) -> Iterator[Shown]:
     coups, wrong_draws = found.coups, left[ROWS["draws"]]
     if found.is_blurred:
-        what = "A draw fits neither the rules nor the faults found"
-        fault = Fault("stray-draws", what, rule="mend those first, as they hide its cause")
+        what = "A wrong draw was not traced to the other findings"
+        fault = Fault("stray-draws", what, rule="mend those first, as it may still come of them")
         yield Shown(fault, np.asarray(wrong_draws.any(axis=0)), coups.has_cards)
         return
     numbers, drew = spot_numbers(found.played, found.conduct), found.played[list(THIRDS)] >= 0
