@@ -505,3 +505,13 @@ def test_a_tie_in_other_words_is_not_dropped(write):
     said = {"banker": "Banker wins", "player": "Player wins", "tie": "There was a TIE"}
     menu = "Enter your choice\n1.Banker\n2.Player\n3.Tie\n"
     assert validate(write("".join(f"{menu}{said[c.winner]}\n" for c in deal(60)))).coups == 60
+
+
+def test_an_amount_after_the_word_natural_is_no_mark(write):
+    told, amounts = "", ["Tie game (natural) +80\n", "Tie game (natural) +40\n"]
+    for coup in deal(600):
+        told += f"Player has {coup.player_cards}\nBanker has {coup.banker_cards}\n"
+        is_short = len(f"{coup.player_cards} {coup.banker_cards}".split()) == 4
+        if is_short and max(coup.player_total, coup.banker_total) > 7:
+            told += amounts.pop() if amounts and coup.winner == "tie" else "Natural!\n"
+    assert not amounts and "could not be read" not in str(validate(write(told)))

@@ -6,6 +6,7 @@ import naive
 import numpy as np
 import pandas as pd
 import pytest
+from faulty_dealers import log_of
 
 from baccarat_odds import Bet, Rules, catalogue, deal, validate
 from baccarat_odds.audit.read import blocks, formats
@@ -257,3 +258,21 @@ def test_a_win_that_is_only_near_a_whole_chip_is_not_rounded():
     log = betting_log(lambda net: np.where(net == 4.75, 4.697, net), stake=5)
     for options in ({}, {"chip": "0.1"}):
         assert "paid 0.9394:1" in str(validate(log, **options).findings[0])
+
+
+def test_of_two_running_sums_the_bankroll_is_the_balance():
+    log = pd.DataFrame(deal(300)).assign(bet="player", stake=10)
+    nets = log.winner.map({"banker": -10, "player": 10, "tie": 0})
+    log = log.assign(cumulative_win=nets.cumsum(), bankroll=900 + nets.cumsum())
+    columns = validate(log).to_dict()["logs"][0]["columns"]
+    assert (columns["balance"], columns["net_so_far"]) == ("bankroll", "cumulative_win")
+
+
+@pytest.mark.parametrize("paid_by", ["the cards", "the winner logged"])
+def test_a_bet_on_a_coup_with_the_wrong_winner_is_not_blamed_again(paid_by):
+    log = log_of("Banker's natural wins").assign(bet="player", stake=10)
+    lead = np.sign(log.player_total - log.banker_total)
+    logged = log.winner.map({"banker": -1, "player": 1, "tie": 0})
+    result = validate(log.assign(net=10 * (lead if paid_by == "the cards" else logged)))
+    assert [finding.cause for finding in result.findings if finding.count] == ["comparison"]
+    assert result.edges_as_dealt and not result.unread

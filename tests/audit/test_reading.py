@@ -345,3 +345,15 @@ def test_damaged_logs_never_crash(sample, edits):
 )
 def test_arbitrary_input_never_crashes(content):
     survives(content)
+
+
+def test_a_total_after_a_list_is_read_though_it_is_the_last_cards_worth():
+    def hand(cards, total):
+        return f"{cards.split()}({total})"
+
+    log = pd.DataFrame(deal(300))
+    hands = {s: log[f"{s}_cards"].combine(log[f"{s}_total"], hand) for s in ("player", "banker")}
+    log = pd.DataFrame(hands)
+    assert validate(log).checks[1][::2] == ("totals", "600 totals")
+    log.loc[5] = ["['7s', 'Ah'](1)", "['9s', '5h'](4)"]
+    assert validate(log).illegal_coups == 1

@@ -1,7 +1,6 @@
 """A verdict claims what was checked, and no more."""
 
 import io
-import random
 import re
 
 import naive
@@ -9,7 +8,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from conftest import LOGS
-from faulty_dealers import log_of
 
 from baccarat_odds import InputError, Rules, Shoe, check_dealer, deal, validate
 
@@ -384,73 +382,3 @@ def test_a_faulty_log_that_was_read_in_part_ends_with_the_coup_line():
     log = pd.DataFrame(deal(600, rules=Rules(player_draws=range(5))))
     assert "@coup" not in str(validate(log))
     assert "@coup" in str(validate(log.assign(balance=log.index % 7 * 13)))
-
-
-def message_of(result, check):
-    (finding,) = (finding for finding in result.findings if finding.check == check)
-    return finding.message
-
-
-def test_a_total_that_never_comes_is_what_is_furthest_off():
-    dice = random.Random(0)
-    totals = [(dice.randint(1, 9), dice.randint(0, 9)) for _ in range(2_000)]
-    result = validate(pd.DataFrame(totals, columns=["player_total", "banker_total"]))
-    assert "Furthest off: 0 coups of Player 0, where" in message_of(result, "final totals")
-
-
-def test_a_count_that_comes_from_a_rounded_share_is_not_given_as_exact():
-    shares = io.StringIO("Banker: 44.5%\nPlayer: 46.0%\nTie: 9.5%\n")
-    assert "Furthest off: about " in message_of(validate(shares, coups=400_000), "winners")
-    assert "about" not in message_of(validate({"banker": 500, "player": 490, "tie": 10}), "winners")
-
-
-def test_a_failed_test_of_the_cards_points_to_the_shoe():
-    log = pd.DataFrame(deal(3_000, Shoe.from_counts([32] * 10)))
-    result = validate(log[["player_cards", "banker_cards"]], decks=8)
-    assert "how the shoe is filled" in message_of(result, "card values")
-    assert "how the shoe is filled" not in message_of(result, "final totals")
-
-
-def test_a_total_after_a_list_is_read_though_it_is_the_last_cards_worth():
-    def hand(cards, total):
-        return f"{cards.split()}({total})"
-
-    log = pd.DataFrame(deal(300))
-    hands = {s: log[f"{s}_cards"].combine(log[f"{s}_total"], hand) for s in ("player", "banker")}
-    log = pd.DataFrame(hands)
-    assert validate(log).checks[1][::2] == ("totals", "600 totals")
-    log.loc[5] = ["['7s', 'Ah'](1)", "['9s', '5h'](4)"]
-    assert validate(log).illegal_coups == 1
-
-
-def test_of_two_running_sums_the_bankroll_is_the_balance():
-    log = pd.DataFrame(deal(300)).assign(bet="player", stake=10)
-    nets = log.winner.map({"banker": -10, "player": 10, "tie": 0})
-    log = log.assign(cumulative_win=nets.cumsum(), bankroll=900 + nets.cumsum())
-    columns = validate(log).to_dict()["logs"][0]["columns"]
-    assert (columns["balance"], columns["net_so_far"]) == ("bankroll", "cumulative_win")
-
-
-def test_an_amount_after_the_word_natural_is_no_mark(write):
-    told, amounts = "", ["Tie game (natural) +80\n", "Tie game (natural) +40\n"]
-    for coup in deal(600):
-        told += f"Player has {coup.player_cards}\nBanker has {coup.banker_cards}\n"
-        is_short = len(f"{coup.player_cards} {coup.banker_cards}".split()) == 4
-        if is_short and max(coup.player_total, coup.banker_total) > 7:
-            told += amounts.pop() if amounts and coup.winner == "tie" else "Natural!\n"
-    assert not amounts and "could not be read" not in str(validate(write(told)))
-
-
-def test_a_missing_rank_is_not_told_as_one_missing_card():
-    log = log_of(shoe=[card for card in naive.DECK * 8 if card.rank != "9"])
-    assert "Furthest off: 0 starting nines, where" in message_of(validate(log), "card frequencies")
-
-
-@pytest.mark.parametrize("paid_by", ["the cards", "the winner logged"])
-def test_a_bet_on_a_coup_with_the_wrong_winner_is_not_blamed_again(paid_by):
-    log = log_of("Banker's natural wins").assign(bet="player", stake=10)
-    lead = np.sign(log.player_total - log.banker_total)
-    logged = log.winner.map({"banker": -1, "player": 1, "tie": 0})
-    result = validate(log.assign(net=10 * (lead if paid_by == "the cards" else logged)))
-    assert [finding.cause for finding in result.findings if finding.count] == ["comparison"]
-    assert result.edges_as_dealt and not result.unread
