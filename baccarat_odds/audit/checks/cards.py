@@ -88,9 +88,8 @@ class StartingCards(Check):
             by_rank = {f"starting {card.plural}": ranks == card.rank for card in kinds(Detail.RANK)}
             yield replace(each, margins=by_rank)
         else:
-            yield not_run(
-                "card frequencies", "the cards read do not always tell 10, J, Q and K apart"
-            )
+            why = "the cards read do not always tell 10, J, Q and K apart"
+            yield not_run("card frequencies", why)
         if codes[SUITS[:-1] < 0].any() or detail(shoe) < Detail.CARD:
             yield not_run("suits", "it needs a suit to be read for every card")
         else:
