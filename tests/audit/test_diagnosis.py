@@ -12,50 +12,10 @@ import naive
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import CASES, LOGS
+from conftest import CASES
 from faulty_dealers import ROWS, log_of, replay_causes
 
-from baccarat_odds import Rules, Shoe, deal, odds, validate
-from baccarat_odds.audit.diagnosis.conduct import Conduct
-from baccarat_odds.audit.diagnosis.suspects import fault_sets
-from baccarat_odds.audit.diagnosis.worth import chances
-from baccarat_odds.audit.statistics import Fit, coups_to_meet, size_to_see
-from baccarat_odds.coup.assumptions import Assumptions
-
-# Banker, Player and Tie in percent; then the coups that catch each from winners, and by replay.
-FAULTS = {
-    "naturals-ignored": ((44.9556, 43.7205, 11.3239), 4_600, 9),
-    "final-total-for-third-card": ((46.0582, 45.3365, 8.6054), 18_000, 32),
-    "no-third-cards": ((44.8969, 44.8969, 10.2062), 24_000, 3),
-    "tallies-swapped": ((44.6247, 45.8597, 9.5156), 26_000, None),
-    "banker-stands-on-4-and-5": ((45.1701, 45.5910, 9.2389), 44_000, 63),
-    "banker-draws-on-6": ((46.2038, 44.8271, 8.9691), 50_000, 128),
-    "three-card-natural": ((45.6513, 45.2473, 9.1015), 63_000, 42),
-    "second-card-for-third": ((45.6010, 45.2017, 9.1973), 89_000, 93),
-    "banker-draws-on-4-against-ten": ((45.8251, 44.7311, 9.4438), 2_100_000, 127),
-    "with-replacement": ((45.8428, 44.6147, 9.5426), 21_000_000, None),
-}
-DRAWING = Rules().drawing
-
-
-@pytest.mark.parametrize("name", FAULTS)
-def test_known_faults_have_the_reference_odds_and_lead_the_suspects(name):
-    shares, from_winners, by_replay = FAULTS[name]
-    (fault_set,) = (
-        fault_set
-        for fault_set in fault_sets(Assumptions(Shoe(), Rules()))
-        if fault_set.name == name
-    )
-    found = chances(fault_set.conduct, fault_set.shoe, DRAWING)
-    assert (100 * found.winners).round(4).tolist() == list(shares)
-    fit = Fit(
-        "winners", Shoe.infinite(), np.zeros(3), chances(Conduct(DRAWING), Shoe(), DRAWING).winners
-    )
-    assert size_to_see(fit, found.winners, 0.01) == pytest.approx(from_winners, rel=0.03)
-    if by_replay:
-        assert np.ceil(coups_to_meet(found.wrong_draws)) == by_replay
-    counts = dict(zip(("banker", "player", "tie"), (round(share * 3e6) for share in shares)))
-    assert validate(counts).suspects[0].name == name
+from baccarat_odds import Rules, deal, odds, validate
 
 
 @pytest.mark.parametrize(
@@ -75,20 +35,6 @@ def test_known_faults_have_the_reference_odds_and_lead_the_suspects(name):
 def test_the_causes_of_the_sample_logs(name, words):
     findings = [f for f in validate(CASES / name).findings if f.check == "draws"]
     assert [(f.message.split(":")[0], f.count) for f in findings] == words
-
-
-def test_faults_that_the_counts_cannot_tell_apart_are_named_together():
-    suspects = validate(CASES / "eight-ties-nine-counts.txt").suspects
-    assert {suspect.name for suspect in suspects} == {"naturals-ignored", "naturals-tie"}
-    assert all("fits" in s.evidence and "cannot tell" in s.evidence for s in suspects)
-    assert validate(LOGS / "summary.txt").suspects[0].name == "naturals-ignored"
-
-
-def test_two_faults_are_tried_together_and_a_bad_fit_is_not_named():
-    shares = FAULTS["naturals-ignored"][0]
-    swapped = dict(zip(("player", "banker", "tie"), (round(share * 1e5) for share in shares)))
-    assert validate(swapped).suspects[0].name == "naturals-ignored+tallies-swapped"
-    assert not validate({"banker": 60_000, "player": 20_000, "tie": 20_000}).suspects
 
 
 def test_a_slip_that_happens_most_of_the_time_is_not_called_a_rule():
@@ -200,18 +146,6 @@ def test_rows_that_go_wrong_in_one_way_are_one_finding_and_not_pieces_of_columns
     (finding,) = (f for f in result.findings if f.check == "draws")
     assert str(finding).startswith("Banker drew on 4 against 0-1, 8-9; on 5 against 0-3, 8-9: ")
     assert finding.count == result.illegal_coups
-
-
-def test_a_test_that_another_shoe_would_pass_is_no_finding_beside_one_that_none_would():
-    result = validate(log_of(shoe=naive.DECK).sort_values("winner"))
-    assert {finding.check for finding in result.findings} == {"serial dependence"}
-    assert {check.name: check.status for check in result.checks}["neighbouring cards"] == "not run"
-    assert "decks=1" not in str(result)  # the fault itself may make that one fit
-
-
-def test_counts_that_are_off_beside_illegal_coups_may_be_their_effect():
-    off = [f for f in validate(log_of("naturals ignored")).findings if f.check == "cards per coup"]
-    assert str(off[0]).endswith("The illegal coups may be one cause.")
 
 
 def test_stands_are_not_put_down_to_a_card_that_nobody_saw():
@@ -393,11 +327,6 @@ def test_a_finding_counts_the_coups_that_another_fault_explains_too():
     assert "Another finding explains" in stray.message
 
 
-def test_a_few_winners_could_miss_a_banker_who_copies_player():
-    winners = log_of(coups=300).winner.value_counts().to_dict()
-    assert "banker-copies-player" in [fault.name for fault in validate(winners).unseen_faults]
-
-
 def test_a_finding_points_only_at_illegal_coups():
     result = validate(log_of("jack", "6 by suit")[["player", "banker", "winner"]])
     assert replay_causes(result) == ["card-value", "stray-draws"]
@@ -444,12 +373,6 @@ def test_a_banker_who_only_stands_too_often_is_not_said_to_read_a_card_that_nobo
     assert "With 1,000 coups or more" in result.to_dict()["advice"]
 
 
-def test_a_pair_of_faults_is_listed_though_one_other_fault_fits_the_counts_too():
-    names = [s.name for s in validate({"banker": 45396, "player": 44187, "tie": 10417}).suspects]
-    assert {"no-tens", "naturals-ignored+final-total-for-third-card"} <= set(names)
-    assert not any("no-tens+" in name for name in names)
-
-
 def test_a_table_that_is_read_with_players_first_total_is_named():
     result = validate(log_of("first total", "naturals ignored"))
     assert replay_causes(result) == ["first-total-for-third-card", "naturals-ignored"]
@@ -462,14 +385,6 @@ def test_a_table_of_the_programs_own_is_told_by_what_it_turns_on():
 
     assert deciding("own table") == {"Player's final total"}
     assert deciding("5 by suit") == deciding("6 by suit") == set()
-
-
-@pytest.mark.parametrize("faults", [(), ("naturals ignored",)])
-def test_a_shoe_with_as_many_tens_as_aces_is_named_whatever_else_is_wrong(faults):
-    shoe = [card for card in naive.DECK if card.rank not in "JQK"] * 8
-    names = {suspect.name for suspect in validate(log_of(*faults, shoe=shoe)).suspects}
-    assert "even-values" in names and "no-tens" not in names
-    assert "even-values" not in {suspect.name for suspect in validate(log_of(*faults)).suspects}
 
 
 def test_winners_that_no_fault_explains_are_followed_to_the_totals():

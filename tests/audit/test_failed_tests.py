@@ -38,3 +38,15 @@ def test_a_failed_test_of_the_cards_points_to_the_shoe():
 def test_a_missing_rank_is_not_told_as_one_missing_card():
     log = log_of(shoe=[card for card in naive.DECK * 8 if card.rank != "9"])
     assert "Furthest off: 0 starting nines, where" in message_of(validate(log), "card frequencies")
+
+
+def test_a_test_that_another_shoe_would_pass_is_no_finding_beside_one_that_none_would():
+    result = validate(log_of(shoe=naive.DECK).sort_values("winner"))
+    assert {finding.check for finding in result.findings} == {"serial dependence"}
+    assert {check.name: check.status for check in result.checks}["neighbouring cards"] == "not run"
+    assert "decks=1" not in str(result)  # the fault itself may make that one fit
+
+
+def test_counts_that_are_off_beside_illegal_coups_may_be_their_effect():
+    off = [f for f in validate(log_of("naturals ignored")).findings if f.check == "cards per coup"]
+    assert str(off[0]).endswith("The illegal coups may be one cause.")
