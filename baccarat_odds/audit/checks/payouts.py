@@ -62,8 +62,9 @@ class Payouts(Check):
 
     def _judge(self, rows: Evidence, span: slice) -> None:
         wagers = wagers_of(rows, self._reading.layout, self._reading.book)
+        among = ~rows.has_the_wrong_winner  # the others are blamed already
         for wager in wagers.values():
-            self._count(wager, ~rows.has_the_wrong_winner, span)  # the others are blamed already
+            self._count(wager, among, span)
         by_bet: Counter[str] = Counter()  # under no tag, those in a column for all the bets
         for ledger in self._open:
             tag = roles.parts(ledger.role)[1]

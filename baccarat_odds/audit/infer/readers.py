@@ -306,9 +306,7 @@ def _not_understood(texts: list[Text], drafts: list[Draft], options: Options) ->
     is_a_table = any(len(draft.free()) > 1 for draft in tables if not draft.given)
     name_it = argument("columns", "winner=NAME")
     remedy = f"\nIf you know what a column holds, say so, as in {name_it}" if is_a_table else ""
-    if (
-        all(re.fullmatch(r"\d+|[0-3\W]+|[A-Za-z]{20,}", line) for line in lines)
-        and not options.labels
-    ):
+    may_be_codes = all(re.fullmatch(r"\d+|[0-3\W]+|[A-Za-z]{20,}", line) for line in lines)
+    if may_be_codes and not options.labels:
         remedy = f"\nIf those are codes for the winners, say which with {argument('labels')}"
     return InputError(f"{what}. It has lines such as:{shown}{remedy}")

@@ -46,9 +46,8 @@ def find_winner(draft: Draft) -> None:
     coups = draft.evidence()
     implied, totals = coups.implied_winner, coups.best_totals[0] * BASE + coups.best_totals[1]
     others = [p for p in draft.free() if p.winners or not p.flags]
-    _find_beside(
-        draft, "winner", others, implied, 2 * totals + (sizes_of(coups.codes) > FEWEST_CARDS)
-    )
+    has_a_draw = sizes_of(coups.codes) > FEWEST_CARDS  # since a winner may go by naturals too
+    _find_beside(draft, "winner", others, implied, 2 * totals + has_a_draw)
     if draft.is_open("winner") and (implied >= 0).sum() >= _FEWEST:
         _winner_in_code(draft, implied)
 

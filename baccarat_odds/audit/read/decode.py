@@ -154,7 +154,7 @@ class Decoder:
             six = np.array([self._read(role, self.parse.cards) for role in roles.DEALT])
             codes = in_seats(self._unpadded(six, [4, 5]), layout.order, self._drawing, totals)
         elif layout.has_cards:
-            self._seat_hands(codes, totals, long_hands)
+            long_hands = self._seat_hands(codes, totals)
             codes = self._unpadded(codes, list(THIRDS))
         else:
             return codes, long_hands
@@ -166,9 +166,8 @@ class Decoder:
                 codes[seat, (codes[seat] == 0) & ~due] = NO_CARD
         return codes, long_hands & whole
 
-    def _seat_hands(self, codes: Ints, totals: Ints, long_hands: Flags) -> None:
-        """Fill in all three."""
-        hands = {}
+    def _seat_hands(self, codes: Ints, totals: Ints) -> Flags:
+        long_hands, hands = np.zeros(totals.shape, bool), {}
         for hand, (side, seats) in enumerate(zip(SIDES, (PLAYER, BANKER))):
             if self.layout.has(f"{side}_cards"):
                 cards, sizes, shown = self._read_hand(f"{side}_cards")
@@ -189,6 +188,7 @@ class Decoder:
             rows = np.flatnonzero(long_hands.any(axis=0) & (totals[hand] < 0))
             kinds = KINDS.take(np.maximum(cards[:, rows], NO_CARD))
             totals[hand, rows] = points_of(kinds).sum(axis=0) % BASE
+        return long_hands
 
     def _unpadded(self, codes: Ints, late: list[int]) -> Ints:
         if self.layout.zero_third == "no card":

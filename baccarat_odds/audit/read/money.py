@@ -118,10 +118,14 @@ class Book:
 
         A coup that is logged with the wrong winner may have been paid by that one or by the right.
         """
+        met = self._lines_met(bet, evidence, suits_named)
+        return np.where(evidence.has_the_wrong_winner, UNKNOWN, met)
+
+    def _lines_met(self, bet: Bet, evidence: Evidence, suits_named: bool) -> Ints:
         conditions = [line.when for line in bet.lines]
         if set(conditions) <= set(_WINS):
-            by_winner = np.array([[*conditions, wins].index(wins) for wins in _WINS])
-            return np.where(evidence.has_the_wrong_winner, UNKNOWN, by_winner[evidence.best_winner])
+            by_winner = [[*conditions, wins].index(wins) for wins in _WINS]
+            return np.array(by_winner).take(evidence.best_winner)
         lines = np.full(len(evidence), UNKNOWN)
         dealt = evidence.has_cards
         if dealt.any():
@@ -131,7 +135,7 @@ class Book:
             player, banker = evidence.best_totals
             known = np.where(player >= 0, by_totals[player, banker], by_side[evidence.best_winner])
             lines[~dealt] = known[~dealt]
-        return np.where(evidence.has_the_wrong_winner, UNKNOWN, lines)
+        return lines
 
 
 def _by_cards(bet: Bet, evidence: Evidence, suits_named: bool) -> Ints:

@@ -96,9 +96,8 @@ def shown_total(text: str, last: Card) -> int:
     text = cells.clean(text)[-_LONGEST:]
     if not (found := _SHOWN_TOTAL.search(text)):
         return BLANK
-    is_worth = (found[0] == f"({last.points})" and "](" not in text) or len(
-        _IN_BRACKETS.findall(text)
-    ) > 1
+    may_be_of_the_last = found[0] == f"({last.points})" and "](" not in text  # and not of a list
+    is_worth = may_be_of_the_last or len(_IN_BRACKETS.findall(text)) > 1
     return BLANK if is_worth else int(found[1] or found[2])
 
 
